@@ -1,0 +1,3 @@
+from structlift.cli import main
+
+main()

@@ -1,0 +1,23 @@
+"""The command line. Each command module imports its machinery inside the command, so that `--help` is instant."""
+
+import sys
+
+import typer
+
+from structlift.errors import StructliftError
+
+app = typer.Typer(
+    help="Measure how much a document's structure lifts RAG answers, and how much of that lift a parser delivers.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app()
+    except (StructliftError, OSError) as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

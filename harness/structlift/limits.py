@@ -1,0 +1,14 @@
+"""Sizes past which input is refused. They are counts, never clocks, so that every machine agrees."""
+
+from structlift.errors import LimitError
+
+FILE_BYTES = 1 << 30
+NESTING = 200
+TABLE_CELLS = 100_000
+CELL_SPAN = 1_000
+FORMULA_CHARACTERS = 20_000
+
+
+def require_within(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise LimitError(f"{count:,} {what}; the limit is {limit:,}")

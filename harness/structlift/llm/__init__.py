@@ -1,0 +1,1 @@
+"""Models: an OpenAI-compatible endpoint, the embedded model, and the reply cache."""

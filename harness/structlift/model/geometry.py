@@ -1,0 +1,20 @@
+"""Places: in a text, and on a page."""
+
+from typing import NamedTuple
+
+
+class Span(NamedTuple):
+    """Characters `start` to `end` (exclusive) of a document's text."""
+
+    start: int
+    end: int
+
+
+# Left, top, right, bottom, from the page's top left corner, on a 0-1000 scale per axis.
+Box = tuple[float, float, float, float]
+
+
+def iou(a: Box, b: Box) -> float:
+    shared = max(min(a[2], b[2]) - max(a[0], b[0]), 0) * max(min(a[3], b[3]) - max(a[1], b[1]), 0)
+    union = (a[2] - a[0]) * (a[3] - a[1]) + (b[2] - b[0]) * (b[3] - b[1]) - shared
+    return shared / union if union > 0 else 0.0

@@ -1,0 +1,6 @@
+"""One module per outside format, each giving the nouns."""
+
+from structlift.readers.catalogue import Entry, catalogue, read
+from structlift.readers.questions import read_questions
+
+__all__ = ["Entry", "catalogue", "read", "read_questions"]

@@ -1,0 +1,1 @@
+"""Anchoring structures to texts; recovering and damaging structures."""

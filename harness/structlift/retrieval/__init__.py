@@ -1,0 +1,1 @@
+"""Tokenising, passages, ranking, and packing a token budget."""

@@ -1,0 +1,1 @@
+"""Scores of a recovered structure against a reference."""

@@ -1,0 +1,1 @@
+"""Settings, conditions, running, statistics and ablations."""
