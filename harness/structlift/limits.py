@@ -7,6 +7,8 @@ NESTING = 200
 TABLE_CELLS = 100_000
 CELL_SPAN = 1_000
 FORMULA_CHARACTERS = 20_000
+TREE_STEPS = 30_000_000_000
+TREE_PAIRS = 200_000_000
 
 
 def require_within(count: int, limit: int, what: str) -> None:
