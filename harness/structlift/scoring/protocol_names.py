@@ -1,0 +1,12 @@
+"""The names of the scoring protocols."""
+
+from structlift.errors import StructliftError, suggest
+
+PROTOCOL_NAMES = ("strict", "more", "omnidocbench", "mpdocbench")
+
+
+def is_strict(protocol: str) -> bool:
+    """Whether this is the default protocol rather than a benchmark's. An unknown name is refused."""
+    if protocol not in PROTOCOL_NAMES:
+        raise StructliftError(f"Unknown protocol {protocol!r}. {suggest(str(protocol), PROTOCOL_NAMES)}")
+    return protocol == "strict"

@@ -1,0 +1,34 @@
+"""The strict normal form of a table: its rows, spans and visible text, whatever the notation."""
+
+import re
+import unicodedata
+
+from structlift import limits
+from structlift.readers.tables import Cell, html_rows, latex_rows, table_html
+
+_HTML = re.compile(r"<t(?:able|r)\b", re.IGNORECASE)
+_TABULAR = re.compile(r"\\begin\{(?:tabular|longtable)")
+_WIDE = re.compile("[\uff01-\uffee]+")
+
+
+def strict_html(table: str) -> str:
+    if _HTML.search(table):
+        rows = html_rows(table)
+    elif opener := _TABULAR.search(table):
+        rows = latex_rows(table[opener.start() :].partition("\\end{table")[0])
+    else:
+        import pyromark
+
+        rendered = pyromark.html(table, options=pyromark.Options.ENABLE_TABLES)
+        if not _HTML.search(rendered):
+            return ""
+        rows = html_rows(rendered)
+    limits.require_within(sum(map(len, rows)), limits.TABLE_CELLS, "cells in a table")
+    html = table_html([[Cell(_visible(cell.text), cell.colspan, cell.rowspan) for cell in row] for row in rows])
+    return f"<html><body>{html}</body></html>"
+
+
+def _visible(text: str) -> str:
+    # NFKC would also turn 10² into 102, so it is kept for full-width and half-width forms.
+    narrow = _WIDE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
+    return " ".join(unicodedata.normalize("NFC", narrow).split())
