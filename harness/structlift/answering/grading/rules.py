@@ -1,0 +1,82 @@
+"""The verdict: which rule fits the reference, and which readings of it count."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from structlift.answering.grading import stance
+from structlift.answering.grading.claims import Asked, states
+from structlift.answering.grading.terms import CONTENT, read_terms
+from structlift.answering.grading.tokens import listed, tidy
+
+_THINKING_END = "</think>"
+_FINAL = re.compile(r"(?:^|[.\n] ?)[ #]{0,4}(?:final |short )?answer ?:\s*", re.IGNORECASE)
+_CITATION = re.compile(r"(?<=\S) ?\[\d\d?\]")
+_ARITHMETIC = re.compile(r"[\d%)] ?[-+*/×÷] ?[$(]?\d[^=\n]{0,40}= ?(?=[-$(]{0,3}\d)")
+_GLOSS = re.compile(r"(?<=\w) \(([^()]{1,80})\)")
+_STATEMENT = re.compile(r"(?:The|It|Its|This|They|Their|There)\b[^,;]{0,200}? (?:is|are|was|were) (.+)")
+
+
+def grade(answer: str, references: str | Sequence[str], *, question: str = "") -> bool:
+    """Whether `answer` says what one of `references` says, and commits to it.
+
+    With `question`, words and numbers that only repeat it are neither required nor held against the answer.
+    """
+    whole = tidy(answer).replace("**", "")
+    reply, asked = _final_answer(whole), Asked(question)
+    for reference in listed(references):
+        wanted = tidy(reference).replace("**", "")
+        if reply and wanted and (whole.casefold() == wanted.casefold() or _passes(reply, wanted, asked)):
+            return True
+    return False
+
+
+def _final_answer(reply: str) -> str:
+    reply = reply.rpartition(_THINKING_END)[2]
+    if ":" in reply and len(parts := _FINAL.split(reply)) == 2:
+        reply = parts[1]
+    return (_CITATION.sub("", reply) if "[" in reply else reply).strip()
+
+
+def _passes(reply: str, reference: str, asked: Asked) -> bool:
+    given, wanted = reply.casefold(), reference.casefold()
+    if given.rstrip(".") == wanted.rstrip("."):
+        return True
+    if stance.abstains(wanted):
+        return stance.only_abstains(given)
+    if stance.abstains(given):
+        return False
+    if (verdict := stance.opening_verdict(wanted)) is not None:
+        return stance.verdicts(given) == {verdict}
+    if label := stance.label(wanted):
+        return stance.changes(given) == {label}
+    terms = read_terms(_result(reply))
+    if any(states(terms, read_terms(reading), asked) for reading in _readings(reference)):
+        return True
+    terse = [term for term in terms if term.role in CONTENT]
+    return len(terse) <= 4 and any(states(terms, read_terms(core), asked) for core in _core(reference))
+
+
+def _result(text: str) -> str:
+    """Of a worked sum, what follows the last equals sign."""
+    sums = list(_ARITHMETIC.finditer(text)) if "=" in text else []
+    return text[sums[-1].end() :] if sums else text
+
+
+def _readings(reference: str) -> Iterator[str]:
+    """The reference; then without its bracketed glosses; then the abbreviation that closes it."""
+    yield _result(reference)
+    if "(" in reference and (gloss := _GLOSS.search(reference)):
+        yield _GLOSS.sub("", reference)
+        if (
+            gloss[1].isalpha()
+            and gloss[1].isupper()
+            and gloss[1][0] == reference[0]
+            and gloss.end() >= len(reference) - 1
+        ):
+            yield gloss[1]
+
+
+def _core(reference: str) -> Iterator[str]:
+    """What "The ... is X" comes down to."""
+    if found := _STATEMENT.fullmatch(reference):
+        yield found[1]
