@@ -1,0 +1,49 @@
+"""Born-digital PDF, through PDFium, which is imported only when there is one to read."""
+
+from io import BytesIO
+from pathlib import Path
+
+from structlift.errors import InputError
+from structlift.model import Document, Structure
+from structlift.readers.files import File
+
+_TALLEST_IMAGE = 8_000
+
+
+def recognises(file: File) -> bool:
+    return file.suffix == ".pdf" or file.bytes.startswith(b"%PDF-")
+
+
+def read(file: File, id: str) -> Document:
+    """No block is marked as a heading: the document's own structure is its bookmarks."""
+    from structlift.readers.pdf.bookmarks import read_bookmarks, with_bookmarks
+    from structlift.readers.pdf.opening import opened
+    from structlift.readers.pdf.text import read_text
+
+    with opened(file) as pdf:
+        return with_bookmarks(read_text(pdf, file, id), read_bookmarks(pdf))
+
+
+def read_structure(file: File) -> Structure:
+    """The bookmarks alone, which a scan may have too."""
+    from structlift.readers.pdf.bookmarks import read_bookmarks
+    from structlift.readers.pdf.opening import opened
+
+    with opened(file) as pdf:
+        return Structure(read_bookmarks(pdf), labelled_by="author")
+
+
+def render_page(path: Path, page: int, width: int) -> bytes:
+    """Page `page`, counted from 1, as a PNG image `width` pixels wide."""
+    from structlift.readers.pdf.opening import opened
+
+    with opened(File(path)) as pdf:
+        if not 1 <= page <= len(pdf):
+            raise InputError(path, f"there is no page {page}; the last is {len(pdf)}")
+        shown = pdf[page - 1]
+        # PDFium rounds a size up.
+        scale = min((width - 0.5) / shown.get_width(), _TALLEST_IMAGE / shown.get_height())
+        image, bitmap = BytesIO(), shown.render(scale=scale)
+        bitmap.to_pil().save(image, "PNG", compress_level=3)
+        bitmap.close()
+        return image.getvalue()

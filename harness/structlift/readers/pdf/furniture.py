@@ -1,0 +1,101 @@
+"""Running heads, feet, page numbers, logos and stamps: what belongs to the page and not to the text."""
+
+import re
+from collections import Counter, defaultdict
+
+from structlift.readers.pdf.fragments import Fragment
+from structlift.readers.pdf.pages import Page, Picture
+
+_EDGE_SHARE = 0.14
+_SIDE_SHARE = 0.09
+_ROWS_AT_AN_EDGE = 4
+_NUMBER = re.compile(r"\d+|\b[ivx]{1,6}\b")
+_PAGE_NUMBER = re.compile(r"\W*(?:page|第)?\W*#(?:\W*(?:of|/|页\W*共)\W*#)?\W*页?\W*", re.IGNORECASE)
+_MOST_NUMBERS = 8
+_SMALLEST_SHARE = 0.15
+
+
+class _Row:
+    """The fragments on one line near the top or the foot of a page."""
+
+    def __init__(self, page: int, fragments: list[Fragment], distance: float) -> None:
+        self.page, self.fragments = page, fragments
+        self.size = max(fragment.size for fragment in fragments)
+        text = " ".join(fragment.text for fragment in sorted(fragments, key=lambda fragment: fragment.left))
+        masked, count = _NUMBER.subn("#", text)
+        self.is_page_number = bool(_PAGE_NUMBER.fullmatch(masked))
+        self.slot = round(distance / 4), round(self.size)
+        self.wording = text if count > _MOST_NUMBERS else masked.strip("# ")
+        self.numbers = [int(number) for number in re.findall(r"\d{1,9}", text)]
+
+    def repeats(self, earlier: "_Row") -> bool:
+        """The same but for a page number: rows of a table and numbered headings differ in other ways."""
+        changes = [b - a for a, b in zip(earlier.numbers, self.numbers, strict=False) if a != b]
+        turned = self.page - earlier.page
+        swapped_sides = any(number - turned in earlier.numbers for number in self.numbers)
+        return 0 < turned <= 2 and abs(self.slot[0] - earlier.slot[0]) <= 1 and (not changes or swapped_sides)
+
+
+def drop_furniture(pages: list[Page], body_size: float) -> None:
+    for page in pages:
+        page.fragments = [fragment for fragment in page.fragments if not _is_stray(fragment, page, body_size)]
+    dropped: set[int] = set()
+    for at_top in (True, False):
+        edges = [_edge_rows(number, page, at_top, body_size) for number, page in enumerate(pages)]
+        running = _running([row for rows in edges for row in rows], len(pages))
+        for rows in edges:
+            for depth, row in enumerate(rows):
+                if row not in running and not (row.is_page_number and depth == 0):
+                    break
+                dropped.update(map(id, row.fragments))
+    places = Counter(place for page in pages for place in set(map(_place, page.pictures)))
+    for page in pages:
+        page.fragments = [part for part in page.fragments if id(part) not in dropped]
+        page.pictures = [part for part in page.pictures if places[_place(part)] < max(3, len(pages) / 3)]
+
+
+def _edge_rows(number: int, page: Page, at_top: bool, body_size: float) -> list[_Row]:
+    """From the edge inwards, as far as the first row in display type."""
+    near = [
+        (distance, fragment)
+        for fragment in page.fragments
+        if (distance := fragment.bottom if at_top else page.height - fragment.top) < _EDGE_SHARE * page.height
+        and fragment.style.size
+    ]
+    lines: list[tuple[float, list[Fragment]]] = []
+    for distance, fragment in sorted(near, key=lambda pair: pair[0]):
+        if not lines or distance - lines[-1][0] > fragment.size / 2:
+            lines.append((distance, []))
+        lines[-1][1].append(fragment)
+    rows = (_Row(number, fragments, distance) for distance, fragments in lines[:_ROWS_AT_AN_EDGE])
+    return [row for row in rows if row.size <= 1.3 * body_size or row.is_page_number]
+
+
+def _running(rows: list[_Row], pages: int) -> set[_Row]:
+    """Rows that recur on nearby pages, and the others of a place where most rows do."""
+    latest: dict[str, _Row] = {}
+    recurring: set[_Row] = set()
+    slots: defaultdict[tuple[int, int], list[_Row]] = defaultdict(list)
+    for row in rows:
+        if row.wording in latest and row.repeats(latest[row.wording]):
+            recurring.update((row, latest[row.wording]))
+        latest[row.wording] = row
+        slots[row.slot].append(row)
+    wordings = Counter(row.wording for row in recurring)
+    running = {row for row in recurring if wordings[row.wording] >= max(min(pages / 2, 6), 2)}
+    for alike in slots.values():
+        if len(alike) >= max(3, pages / 4) and sum(row in recurring for row in alike) >= 0.6 * len(alike):
+            running.update(alike)
+    return running
+
+
+def _is_stray(fragment: Fragment, page: Page, body_size: float) -> bool:
+    """Off the page, too small to see, or stamped sideways in the margin."""
+    if fragment.right < 0 or fragment.left > page.width or fragment.bottom < 0 or fragment.top > page.height:
+        return True
+    in_margin = fragment.right < _SIDE_SHARE * page.width or fragment.left > (1 - _SIDE_SHARE) * page.width
+    return fragment.style.size < _SMALLEST_SHARE * body_size if fragment.style.size else in_margin
+
+
+def _place(picture: Picture) -> tuple[int, ...]:
+    return tuple(map(round, picture.box))

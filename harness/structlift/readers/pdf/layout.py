@@ -1,0 +1,89 @@
+"""A page's paragraphs arranged as text, tables and figures, in reading order."""
+
+from typing import NamedTuple
+
+from structlift.model import Box, Kind, Style
+from structlift.readers.pdf.fragments import Fragment, around
+from structlift.readers.pdf.pages import Page, area
+from structlift.readers.pdf.paragraphs import BULLET, Paragraph, Typesetting, paragraphs
+from structlift.readers.pdf.rows import Row, grid, rows_of, table_end
+from structlift.readers.tables import table_html, table_text
+
+# Ordering and matching compare everything on a page with everything else, so a crowded page is left as drawn.
+_MOST_COMPARED = 300
+
+
+class Item(NamedTuple):
+    kind: Kind
+    text: str
+    box: Box
+    style: Style | None = None
+    markup: str = ""
+
+
+def arrange(page: Page, typesetting: Typesetting) -> list[Item]:
+    fragments, figures = _take_figures(page, typesetting)
+    rows = rows_of(paragraphs(fragments, typesetting))
+    items: list[Item] = []
+    start = 0
+    while start < len(rows):
+        end = table_end(rows, start, typesetting)
+        items += [_table(rows[start:end], typesetting)] if end > start else _texts(rows[start], typesetting)
+        start = max(end, start + 1)
+    return _in_reading_order(items + figures)
+
+
+def _take_figures(page: Page, typesetting: Typesetting) -> tuple[list[Fragment], list[Item]]:
+    """A drawing takes the labels inside it as its text. An image with text all over it is a background."""
+    fragments = page.fragments
+    figures: list[Item] = []
+    for box, is_image in sorted(page.pictures, key=lambda picture: -area(picture.box))[:_MOST_COMPARED]:
+        inside = [fragment for fragment in fragments if _holds(box, fragment.box)]
+        covered = sum(area(fragment.box) for fragment in inside) / area(box)
+        if covered > (0.05 if is_image else 0.4) or any(_holds(figure.box, box) for figure in figures):
+            continue
+        labels = [] if is_image else inside
+        if labels:
+            fragments = [fragment for fragment in fragments if not _holds(box, fragment.box)]
+        figures.append(Item(Kind.FIGURE, typesetting.mend(" ".join(label.text for label in labels)), box))
+    return fragments, sorted(figures, key=lambda figure: figure.box[:2])
+
+
+def _holds(outer: Box, inner: Box) -> bool:
+    return outer[0] < (inner[0] + inner[2]) / 2 < outer[2] and outer[1] < (inner[1] + inner[3]) / 2 < outer[3]
+
+
+def _table(rows: list[Row], typesetting: Typesetting) -> Item:
+    cells = grid(rows, typesetting)
+    return Item(Kind.TABLE, table_text(cells), around(row.box for row in rows), markup=table_html(cells))
+
+
+def _texts(row: Row, typesetting: Typesetting) -> list[Item]:
+    """A row outside a table: one line with gaps in it, or else paragraphs that happen to stand side by side."""
+    parts = [part for cell in row.cells for part in cell]
+    lines = [line for part in parts for line in part.lines]
+    if len(lines) == len(row.cells) > 1 and len({line.size for line in lines}) == 1:
+        parts = [Paragraph(lines)]
+    items = []
+    for part in parts:
+        text, style = typesetting.mend(part.text), part.style
+        kind = Kind.LIST_ITEM if BULLET.match(text) else Kind.PARAGRAPH
+        items.append(Item(kind, text, part.box, style if style.size else None))
+    return items
+
+
+def _in_reading_order(items: list[Item]) -> list[Item]:
+    """The order of drawing, which follows columns, except that nothing comes after what lies right below it."""
+    if len(items) > _MOST_COMPARED:
+        return items
+    ordered: list[Item] = []
+    for item in items:
+        left, top, right, bottom = item.box
+        middle = (top + bottom) / 2
+        below = (
+            index
+            for index, (_, _, box, _, _) in enumerate(ordered)
+            if box[1] > middle and box[0] < right and box[2] > left
+        )
+        ordered.insert(next(below, len(ordered)), item)
+    return ordered
