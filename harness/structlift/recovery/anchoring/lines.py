@@ -1,0 +1,92 @@
+"""A text's lines as places for titles: looked up with or without their number, and known as page furniture."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from structlift.model import Document, Kind
+from structlift.recovery.anchoring.folding import fold
+from structlift.recovery.anchoring.index import Stretch, TextIndex
+
+_NUMBER = re.compile(
+    r"""(?:(?i:chapter|section|part|item|article|appendix|annex|note|unit|lesson|step)[ ]+
+            (?:\d{1,3}[A-Z]?(?:\.\d{1,3})*|[IVXLC]{1,6}|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b
+        | (?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3}){0,8}(?![\d,%])(?![a-z])
+        | (?:[IVXLC]{1,6}|[ivx]{1,5}|[A-Za-z])(?=[.)）、])
+        | (?:[IVX]{1,5}|[A-H])(?=[ ]+[A-Z])
+        | 第[\d一二三四五六七八九十百零〇]{1,5}(?:部分|[章节節篇部条编])
+        | [一二三四五六七八九十]{1,3}(?=[、)）.．\s]))""",
+    re.VERBOSE,
+)
+_OPENING = re.compile(r"\W*")
+_EDGE_LINES = 2
+_LONGEST_TITLE = 400
+
+
+class Title(NamedTuple):
+    """A folded title; `bare` is what follows its printed number."""
+
+    key: str
+    bare: str
+
+    @staticmethod
+    def of(text: str) -> "Title":
+        key = fold(text)
+        opening = _OPENING.match(text)
+        return Title(key, key[number_length(text, opening.end() if opening else 0) :] or key)
+
+    @property
+    def number(self) -> str:
+        return self.key[: -len(self.bare)]
+
+
+def number_length(text: str, offset: int) -> int:
+    """How many folded characters the heading number at `offset` has."""
+    found = _NUMBER.match(text, offset)
+    return len(fold(found[0])) if found else 0
+
+
+class Lines:
+    def __init__(self, document: Document, index: TextIndex) -> None:
+        self._index, self._document = index, document
+        self.starts = index.line_starts
+        self.keys = [index.folded[start:end] for start, end in pairwise(self.starts)]
+        self._reading: defaultdict[str, list[Stretch]] = defaultdict(list)
+        for start, key in zip(self.starts, self.keys, strict=False):
+            if len(key) <= _LONGEST_TITLE:
+                self._add(key, start)
+        for block in document.blocks:
+            if block.kind is Kind.HEADING and (
+                block.end - block.start > _LONGEST_TITLE or "\n" in document.text_of(block)
+            ):
+                start, end = index.stretch(block.span)
+                self._add(index.folded[start:end], start)
+
+    def _add(self, key: str, start: int) -> None:
+        stretch = Stretch(start, start + len(key))
+        self._reading[key].append(stretch)
+        if 0 < (length := number_length(self._index.text, self._index.offset(start))) < len(key):
+            self._reading[key[length:]].append(stretch)
+
+    def reading(self, title: Title) -> list[Stretch]:
+        """The lines that are this title, give or take a number on one side, in order."""
+        found = set(self._reading.get(title.key, ()))
+        if title.number:
+            found.update(self._reading.get(title.bare, ()))
+        return sorted(found)
+
+    def within(self, window: Stretch) -> range:
+        return range(bisect_left(self.starts, window.start), bisect_right(self.starts, window.end) - 1)
+
+    @cached_property
+    def page_edges(self) -> dict[str, dict[int, int]]:
+        """For each line at the top or bottom of several pages: its position on each, by page."""
+        edges: defaultdict[str, dict[int, int]] = defaultdict(dict)
+        for page in self._document.page_spans:
+            lines = self.within(self._index.pages(page, page))
+            for line in (*lines[:_EDGE_LINES], *lines[-1:]):
+                edges[self.keys[line]].setdefault(page, self.starts[line])
+        return {key: pages for key, pages in edges.items() if len(pages) > 1}

@@ -1,0 +1,249 @@
+"""The places where one heading may be, each scored by wording, what follows it, page and box."""
+
+import re
+from bisect import bisect_left
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from rapidfuzz import fuzz, process
+
+from structlift.model import Block, Document, Heading, Kind, Overlay, Section, Span, iou
+from structlift.recovery.anchoring.folding import fold, margins, weight
+from structlift.recovery.anchoring.index import Stretch, TextIndex
+from structlift.recovery.anchoring.lines import Lines, Title, number_length
+from structlift.recovery.anchoring.locator import exact_hits
+from structlift.recovery.anchoring.matching import best_match
+from structlift.recovery.anchoring.order import MOST_PLACES, Place, near_rank, ranks
+from structlift.recovery.outline import contents_spans
+
+# A whole line, with every cue that the heading gives in agreement, reaches this.
+CERTAIN = 2.9
+
+_MOST_HITS = 200
+_FOLLOWING = 12
+_DIGITS = re.compile(r"\d+")
+_RUN_IN = re.compile(r"[.:—–。：]|\s-\s")
+_LEADER = re.compile(r"[ .·…|]{0,300}(?:\d{1,4}|[ivx]{1,5})[ |]*(?:\n|\Z)")
+
+
+class _Sought(NamedTuple):
+    heading: Heading
+    title: Title
+    starts: str
+    page: int | None
+
+
+class TitleFinder:
+    def __init__(self, outline: Sequence[Heading], document: Document, shift: int | None) -> None:
+        self._document = document
+        self._index = TextIndex.of(document)
+        if not isinstance(lines := self._index.derived.get(Lines), Lines):
+            lines = self._index.derived[Lines] = Lines(document, self._index)
+        self._lines = lines
+        self._sought = [
+            _Sought(
+                heading,
+                Title.of(heading.title),
+                fold(heading.starts),
+                None if shift is None or heading.page is None else heading.page + shift,
+            )
+            for heading in outline
+        ]
+        self._readings = {title: self._lines.reading(title) for title in {sought.title for sought in self._sought}}
+        self._by_following: dict[Title, dict[str, list[Stretch]]] = {}
+        self._ranks = ranks([(sought.title, sought.starts[:_FOLLOWING], sought.page) for sought in self._sought])
+        self._repeats = Counter(sought.title.bare for sought in self._sought)
+
+    def page_window(self, number: int) -> Stretch | None:
+        page = self._sought[number].page
+        return None if page is None else self._index.pages(page - 1, page + 1)
+
+    def whole_lines(self, number: int) -> list[Place]:
+        """The quick look: lines that are the title."""
+        sought = self._sought[number]
+        if not sought.title.key:
+            blocks = self._wordless.get((sought.heading.title, sought.heading.starts), [])
+            blocks = [block for block in blocks if sought.page in (None, block.page)]
+            return [Place(block.span, 4, taken=True) for block in near_rank(blocks, *self._ranks[number])]
+        lines = self._readings[sought.title]
+        if len(lines) > MOST_PLACES and sought.page is not None:
+            window = self._index.pages(sought.page, sought.page)
+            lines = lines[bisect_left(lines, (window.start,)) : bisect_left(lines, (window.end,))]
+        if len(lines) > MOST_PLACES:
+            lines = self._followed(sought) or lines
+        places = (self._place(sought, line, 1.0) for line in near_rank(lines, *self._ranks[number]))
+        return list(filter(None, places))
+
+    def search(self, number: int, window: Stretch) -> list[Place]:
+        """The thorough look: titles that are wrapped, run in, misread or lost."""
+        sought = self._sought[number]
+        places = list(filter(None, (self._place(sought, *found) for found in self._printed(sought, window))))
+        if sought.title.key and not any(place.score >= CERTAIN for place in places):
+            places += filter(None, (self._place(sought, *found) for found in self._misread(sought, window)))
+        if sought.starts:
+            places += self._before_starts(sought, window)
+        return sorted(places, key=lambda place: -place.score)[:MOST_PLACES]
+
+    def _followed(self, sought: _Sought) -> list[Stretch]:
+        if sought.title not in self._by_following:
+            groups = self._by_following[sought.title] = {}
+            for line in self._readings[sought.title]:
+                groups.setdefault(self._index.folded[line.end : line.end + _FOLLOWING], []).append(line)
+        return self._by_following[sought.title].get(sought.starts[:_FOLLOWING], [])
+
+    def _printed(self, sought: _Sought, window: Stretch) -> Iterator[tuple[Stretch, float]]:
+        """Exact occurrences, rated by how far they stand apart from the words around them."""
+        index, title = self._index, sought.title
+        for start, end in islice(index.occurrences(title.bare, window), _MOST_HITS):
+            line = index.line_at(start)
+            numbered = bool(title.number) and index.folded.endswith(title.key, 0, end)
+            if numbered:
+                start = end - len(title.key)
+            elif start - line.start == number_length(index.text, index.offset(line.start)):
+                start = line.start
+            opens, closes = index.is_line_edge(start), index.is_line_edge(end)
+            if opens and closes:
+                yield Stretch(start, end), 0.98
+                continue
+            printed = index.text[slice(*index.span(Stretch(start, end)))]
+            following = index.text[index.offset(end) : index.offset(end) + 1]
+            is_whole_words = index.is_word_edge(start) and (index.is_word_edge(end) or following.isupper())
+            stops = closes or bool(_RUN_IN.search(index.gap_before(end)))
+            begins = opens or bool(_RUN_IN.search(index.gap_before(start)))
+            is_marked = numbered or (printed.isupper() and not following.isdigit() and len(title.bare) > 4)
+            if (
+                not is_whole_words
+                or printed[0].islower()
+                or _LEADER.match(index.text, index.span(Stretch(start, end)).end)
+            ):
+                wording = 0.0
+            elif opens:
+                wording = 0.7 if stops or is_marked else 0.5 if following.isupper() else 0.0
+            else:
+                wording = 0.45 if (begins and (stops or is_marked)) or (is_marked and closes) else 0.0
+            yield Stretch(start, end), wording
+
+    def _misread(self, sought: _Sought, window: Stretch) -> Iterator[tuple[Stretch, float]]:
+        """Lines, and pairs of lines, that nearly are the title."""
+        lines, title = self._lines.within(window), sought.title
+        keys, starts = self._lines.keys[lines.start : lines.stop], self._lines.starts
+        for _, _, at in process.extract(title.key, keys, scorer=fuzz.ratio, score_cutoff=55, limit=5):
+            line = lines[at]
+            for first, last in ((line, line + 1), (line, line + 2), (line - 1, line + 1), (line, line + 3)):
+                if first >= 0 and last < len(starts):
+                    stretch = Stretch(starts[first], starts[last])
+                    span = self._index.span(stretch)
+                    likeness = _likeness(title, Title.of(self._document.text_of(span)))
+                    if likeness:
+                        yield stretch, 0.9 * likeness**2 if likeness >= 0.8 else 0.0
+
+    def _before_starts(self, sought: _Sought, window: Stretch) -> list[Place]:
+        index, key = self._index, sought.starts
+        found = [(hit.start, 1.0) for hit in islice(exact_hits(index, key, window), MOST_PLACES)]
+        if not found and (match := best_match(index, key, window, 0.6)):
+            head = match.pieces[0]
+            line = index.line_at(head.start)
+            found = [(line.start if head.start - line.start <= head.first + 3 else head.start, match.share)]
+        places = []
+        for position, share in found:
+            offset = index.line_span(Stretch(position, position + 1), sought.heading.starts).start
+            block = self._document.block_at(offset)
+            offset = block.start if block.kind is Kind.TABLE else offset
+            away = 0 if sought.page is None or block.page is None else block.page - sought.page
+            if away in (0, 1):
+                places.append(
+                    Place(Span(offset, offset), 0.3 + 0.6 * share + 0.2 * index.is_line_edge(position) - 0.1 * away)
+                )
+        return places
+
+    def _place(self, sought: _Sought, stretch: Stretch, wording: float) -> Place | None:
+        """`wording` is 1 for a whole line, and 0 for words that only what follows them can show to be a heading."""
+        index, heading = self._index, sought.heading
+        following = index.folded[stretch.end : stretch.end + len(sought.starts)]
+        likeness = fuzz.ratio(sought.starts, following, score_cutoff=65) / 100 if sought.starts else 0.0
+        is_followed = likeness >= 0.8 and (weight(sought.starts) >= 8 or likeness == 1)
+        block = self._document.block_at(index.offset(stretch.start))
+        away = 0 if sought.page is None or block.page is None else abs(block.page - sought.page)
+        printed = index.folded[stretch.start : stretch.end]
+        if wording == 1 and printed != sought.title.key:
+            wording = 0.95 if _numbers_agree(sought.title.number, printed[: -len(sought.title.bare)]) else 0.0
+        if not is_followed and not self._is_plausible(sought, stretch, block, wording, away):
+            return None
+        score = wording + (likeness if sought.starts else 1) + (1.0, 0.2, 0.0)[min(away, 2)]
+        score += {Kind.HEADING: 0.2, Kind.TABLE: -0.4, Kind.CODE: -0.4, Kind.FIGURE: -0.3}.get(block.kind, 0.0)
+        if heading.bbox and block.bbox and not away:
+            score += iou(heading.bbox, block.bbox)
+        if stretch.start == self._lines.page_edges.get(printed, {}).get(block.page or 0):
+            score -= 0.06
+        span = self._span(heading, stretch)
+        score += 0.03 * (self._document.text_of(span).split() == heading.title.split())
+        return Place(span, max(score, 0.1))
+
+    def _is_plausible(self, sought: _Sought, stretch: Stretch, block: Block, wording: float, away: int) -> bool:
+        is_on_its_page = sought.page is not None and not away
+        if not wording or (away and wording < 0.7) or (away > 1 and len(self._readings[sought.title]) != 1):
+            return False
+        if block.kind in (Kind.TABLE, Kind.CODE) and not (is_on_its_page and wording > 0.9):
+            return False
+        if block.kind is not Kind.HEADING and self._is_running_header(sought, stretch, block.page or 0):
+            return False
+        return is_on_its_page or not self._is_in_contents(self._index.offset(stretch.start))
+
+    def _is_running_header(self, sought: _Sought, stretch: Stretch, page: int) -> bool:
+        """The line repeats an earlier page's edge, and more often than the outline repeats the title."""
+        pages = self._lines.page_edges.get(self._index.folded[stretch.start : stretch.end], {})
+        is_repeat = pages.get(page) == stretch.start and (page - 1 in pages or page - 2 in pages)
+        return is_repeat and len(pages) > self._repeats[sought.title.bare] + 1
+
+    def _is_in_contents(self, offset: int) -> bool:
+        at = bisect_left(self._contents, (offset + 1,))
+        return at > 0 and offset < self._contents[at - 1].end
+
+    def _span(self, heading: Heading, stretch: Stretch) -> Span:
+        """The title takes the punctuation beside it, except what the heading itself shows to lie outside."""
+        start, end = self._index.line_span(stretch, heading.title)
+        quoted = self._index.quoted_span(stretch, heading.title)
+        if heading.starts and (start, end) != quoted:
+            text = self._document.text
+            if text[quoted.start : quoted.end].split() == heading.title.split():
+                start = quoted.start
+            if (
+                "".join(self._index.text[quoted.end : self._index.offset(stretch.end)].split())
+                == margins(heading.starts)[0]
+            ):
+                end = quoted.end
+        return Span(start, end)
+
+    @cached_property
+    def _contents(self) -> list[Span]:
+        return sorted(contents_spans(self._document))
+
+    @cached_property
+    def _wordless(self) -> dict[tuple[str, str], list[Block]]:
+        """The text's own headings that have no letters, by title and following words."""
+        document = self._document
+        blocks = [
+            block for block in document.blocks if block.kind is Kind.HEADING and not fold(document.text_of(block))
+        ]
+        sections = tuple(Section(1, " ".join(document.text_of(block).split()), block.span) for block in blocks)
+        found: dict[tuple[str, str], list[Block]] = {}
+        for block, heading in zip(blocks, document.describe(Overlay(sections)).outline or (), strict=True):
+            found.setdefault((heading.title, heading.starts), []).append(block)
+        return found
+
+
+def _numbers_agree(one: str, other: str) -> bool:
+    """`Chapter 2` agrees with `2`, and any number with none; `12` does not agree with `2`."""
+    shorter, longer = sorted((one, other), key=len)
+    return not shorter or shorter == longer or (longer.endswith(shorter) and not longer[-len(shorter) - 1].isdigit())
+
+
+def _likeness(title: Title, printed: Title) -> float:
+    """Titles that differ in a figure are different titles, however alike the rest is."""
+    figures = [_DIGITS.findall(side.bare) for side in (title, printed)]
+    if not _numbers_agree(title.number, printed.number) or (all(figures) and figures[0][0] != figures[1][0]):
+        return 0.0
+    return max(fuzz.ratio(title.key, printed.key), fuzz.ratio(title.bare, printed.bare), 0) / 100
