@@ -1,0 +1,148 @@
+"""Requests to an OpenAI-compatible endpoint: a bounded number at once, over all replicas, with retries."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_random_exponential
+
+from structlift.errors import StructliftError
+from structlift.llm.replica import Replica
+from structlift.llm.reply import Reply, Request, Usage
+from structlift.llm.responses import Silence, Transient, read_chat, read_embeddings
+from structlift.llm.settings import ModelSettings
+
+_GREETINGS = 3
+_BACK_OFF = wait_random_exponential(multiplier=0.25, max=8)
+# Rate limits are mostly per minute.
+_BACK_OFF_WHEN_THROTTLED = wait_random_exponential(multiplier=1, max=60)
+_HOPELESS_STREAK = 16
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class _Job:
+    """`deliver` takes what `read` makes of the response, or else the reply of a request that failed."""
+
+    path: str
+    body: bytes
+    read: Callable[[Any], Any]
+    deliver: Callable[[Any], None]
+    last_replica: Replica | None = None
+
+
+class Endpoint:
+    """Runs an event loop in a thread of its own, so the caller may be inside another loop, as in a notebook."""
+
+    def __init__(self, settings: ModelSettings, usage: Usage, stop: Callable[[BaseException], None]) -> None:
+        self._settings, self._usage, self._stop = settings, usage, stop
+        self._replicas = [Replica(url, settings) for url in settings.endpoint]
+        self._jobs: asyncio.Queue[_Job] = asyncio.Queue()
+        self._closing = asyncio.Event()
+        self._given_up_in_a_row = 0
+        self._loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=self._run, name="structlift-requests", daemon=True)
+        self._thread.start()
+
+    def ask(self, request: Request, deliver: Callable[[Reply], None]) -> None:
+        read = partial(read_chat, request=request, settings=self._settings)
+        self._loop.call_soon_threadsafe(self._jobs.put_nowait, _Job("chat/completions", request.body, read, deliver))
+
+    def embed(self, body: bytes, count: int, deliver: Callable[[Reply, Sequence[bytes]], None]) -> None:
+        def unpack(result: Reply | tuple[Reply, list[bytes]]) -> None:
+            deliver(*((result, []) if isinstance(result, Reply) else result))
+
+        job = _Job("embeddings", body, partial(read_embeddings, count=count), unpack)
+        self._loop.call_soon_threadsafe(self._jobs.put_nowait, job)
+
+    def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._closing.set)
+        # Only a name look-up that hangs can outlast this.
+        self._thread.join(2)
+
+    def _run(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve())
+
+    async def _serve(self) -> None:
+        workers = [asyncio.create_task(self._work()) for _ in range(self._settings.concurrency)]
+        closing = asyncio.create_task(self._closing.wait())
+        await asyncio.wait([closing, *workers], return_when=asyncio.FIRST_COMPLETED)
+        for worker in workers:
+            worker.cancel()
+        await asyncio.wait(workers)
+        await closing
+        for replica in self._replicas:
+            await replica.close()
+
+    async def _work(self) -> None:
+        """A worker keeps its job while it waits to retry, so a struggling server gets fewer requests."""
+        retrying = AsyncRetrying(
+            retry=retry_if_exception_type(Transient),
+            stop=self._out_of_attempts,
+            wait=self._pause,
+            before_sleep=self._note_retry,
+            sleep=asyncio.sleep,
+            reraise=True,
+        )
+        try:
+            while True:
+                job = await self._jobs.get()
+                try:
+                    result: Any = await retrying(self._attempt, job)
+                    self._given_up_in_a_row = 0
+                except Transient as failure:
+                    result = await self._give_up(failure)
+                job.deliver(result)
+        except Exception as error:
+            self._stop(error)
+
+    async def _attempt(self, job: _Job) -> Any:
+        job.last_replica = min(self._replicas, key=lambda one: (one.resting, one is job.last_replica, one.in_flight))
+        return await job.last_replica.post(job.path, job.body, job.read)
+
+    def _out_of_attempts(self, state: RetryCallState) -> bool:
+        if all(not replica.answered and replica.missed_greetings >= _GREETINGS for replica in self._replicas):
+            return True
+        # When every request fails, waiting through each one's retries would take hours.
+        hopeless = self._given_up_in_a_row >= _HOPELESS_STREAK and not _failure(state).throttled
+        return state.attempt_number >= (1 if hopeless else self._settings.attempts) + len(self._replicas) - 1
+
+    def _pause(self, state: RetryCallState) -> float:
+        failure = _failure(state)
+        if failure.wait:
+            return failure.wait
+        if state.attempt_number < len(self._replicas) and not failure.throttled:
+            return 0
+        return (_BACK_OFF_WHEN_THROTTLED if failure.throttled else _BACK_OFF)(state)
+
+    def _note_retry(self, state: RetryCallState) -> None:
+        if not self._usage.retries and any(replica.answered for replica in self._replicas):
+            log.warning("A request to %s failed (%s); retrying.", state.args[0].last_replica.url, _failure(state))
+        self._usage.retries += 1
+
+    async def _give_up(self, failure: Transient) -> Reply:
+        if isinstance(failure, Silence):
+            await self._require_a_live_replica(failure)
+        self._given_up_in_a_row += 1
+        return Reply(status="failed", detail=f"Every attempt failed ({failure}). Run again to retry these requests.")
+
+    async def _require_a_live_replica(self, failure: Silence) -> None:
+        urls = ", ".join(replica.url for replica in self._replicas)
+        if not any(replica.answered for replica in self._replicas):
+            raise StructliftError(f"No server answers at {urls} ({failure}). Start it, or correct `endpoint`.")
+        greetings = await asyncio.gather(*(replica.greet() for replica in self._replicas), return_exceptions=True)
+        if all(greetings):
+            advice = "Replies so far are cached: when it is back, run the same command to go on."
+            raise StructliftError(f"The server at {urls} has stopped answering ({failure}). {advice}")
+
+
+def _failure(state: RetryCallState) -> Transient:
+    failure = state.outcome and state.outcome.exception()
+    assert isinstance(failure, Transient)
+    return failure

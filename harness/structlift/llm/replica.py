@@ -1,0 +1,139 @@
+"""One server: its client, its credentials and its recent health."""
+
+import asyncio
+import os
+import time
+from collections.abc import Awaitable, Callable
+from typing import Any, TypeVar
+
+import aiohttp
+import httpx2
+import openai
+import orjson
+
+from structlift.errors import StructliftError
+from structlift.llm.addresses import credentials_for, public_url
+from structlift.llm.reply import Reply
+from structlift.llm.responses import Silence, Transient, other_model_served, read_error
+from structlift.llm.settings import ModelSettings
+
+Result = TypeVar("Result")
+
+_GREETING_SECONDS = 10
+_LONGEST_REST_SECONDS = 30
+# Shorter keys, such as "ollama" or "EMPTY", are stand-ins that an answer may well contain.
+_REAL_KEY_LENGTH = 12
+
+
+class _Client(openai.AsyncOpenAI):
+    """The stock headers would carry OpenAI's ids and OPENAI_CUSTOM_HEADERS to every server."""
+
+    @property
+    def default_headers(self) -> dict[str, str | openai.Omit]:
+        return {"Content-Type": "application/json", "User-Agent": "structlift"}
+
+
+class Replica:
+    def __init__(self, endpoint: str, settings: ModelSettings) -> None:
+        self.url = public_url(endpoint)
+        self.in_flight = 0
+        self.answered = False
+        self.missed_greetings = 0
+        self._settings = settings
+        self._failures = 0
+        self._rests_until = 0.0
+        self._greeting: asyncio.Task[None] | None = None
+        self._credentials = credentials_for(endpoint, settings.api_key_env, os.environ)
+        self._options: openai.RequestOptions = {"headers": {"Authorization": openai.omit, **self._credentials.headers}}
+        connections = httpx2.Limits(max_connections=settings.concurrency + 1, keepalive_expiry=4)
+        self._client = _Client(
+            base_url=self.url,
+            # Given no key, the client would take OpenAI's from the environment.
+            api_key="unused",
+            admin_api_key="unused",
+            max_retries=0,
+            timeout=None,
+            http_client=openai.DefaultAioHttpClient(limits=connections, follow_redirects=False),
+        )
+
+    @property
+    def resting(self) -> bool:
+        """Whether it failed so lately that other replicas should be preferred."""
+        return time.monotonic() < self._rests_until
+
+    async def post(self, path: str, body: bytes, read: Callable[[Any], Result]) -> Result | Reply:
+        """What `read` makes of the response, or the reply for a request that the server rejects."""
+        self.in_flight += 1
+        try:
+            if not self.answered:
+                await self.greet()
+            call = self._client.post(path, cast_to=httpx2.Response, content=body, options=self._options)
+            result = self._read(await self._response(call, self._settings.timeout), read)
+        except Transient:
+            self._failures += 1
+            self._rests_until = time.monotonic() + min(self._failures, _LONGEST_REST_SECONDS)
+            raise
+        finally:
+            self.in_flight -= 1
+        self._failures, self._rests_until = 0, 0.0
+        return result
+
+    async def greet(self) -> None:
+        """Check that the server is up and has the model. Callers at the same time share one request."""
+        if self._greeting is None or self._greeting.done():
+            self._greeting = asyncio.create_task(self._list_models())
+        await self._greeting
+
+    async def close(self) -> None:
+        await self._client.close()
+
+    async def _list_models(self) -> None:
+        call = self._client.get("models", cast_to=httpx2.Response, options=self._options)
+        try:
+            response = await self._response(call, min(self._settings.timeout, _GREETING_SECONDS))
+        except Silence:
+            self.missed_greetings += 1
+            raise
+        # An error here proves only that the server is up: some have no list, and some keys may not read it.
+        if response.is_success and (served := other_model_served(response.content, self._settings.model)):
+            cause = f"{self.url} serves the model {self._redact(served)!r}, not {self._settings.model!r}"
+            raise StructliftError(f"{cause}. Set `model` to that name.")
+        self.answered = True
+
+    async def _response(self, call: Awaitable[httpx2.Response], seconds: float) -> httpx2.Response:
+        try:
+            async with asyncio.timeout(seconds):
+                return await call
+        except openai.APIStatusError as error:
+            return error.response
+        except TimeoutError:
+            raise Silence(f"no reply in {seconds:g} s; if the server is slow, raise `timeout`") from None
+        except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError, OSError) as error:
+            cause = error.__cause__ or error
+            raise Silence(" ".join(self._redact(str(cause)).split())[:300] or type(cause).__name__) from None
+
+    def _read(self, response: httpx2.Response, read: Callable[[Any], Result]) -> Result | Reply:
+        status = response.status_code
+        if response.is_success:
+            try:
+                return read(orjson.loads(self._redact(response.text, _REAL_KEY_LENGTH)))
+            except (ValueError, LookupError, TypeError, AttributeError):
+                # Gateways report a failure behind them as a success with an error for a body.
+                status = 502
+        body, remedy = self._redact(response.text), self._credentials.remedy
+        try:
+            return read_error(
+                status, response.headers, body, url=self.url, model=self._settings.model, key_remedy=remedy
+            )
+        except Transient:
+            if response.is_success:
+                raise Transient("the response is not in OpenAI's format; check `endpoint`") from None
+            raise
+
+    def _redact(self, text: str, shortest: int = 1) -> str:
+        for secret in self._credentials.secrets:
+            if len(secret) >= shortest:
+                in_json = orjson.dumps(secret).decode()[1:-1]
+                for form in (secret, in_json, in_json.replace("/", "\\/")):
+                    text = text.replace(form, "[key]")
+        return text
