@@ -9,6 +9,9 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    def moved(self, by: int) -> "Span":
+        return Span(self.start + by, self.end + by)
+
 
 # Left, top, right, bottom, from the page's top left corner, on a 0-1000 scale per axis.
 Box = tuple[float, float, float, float]
