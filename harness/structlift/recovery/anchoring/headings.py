@@ -22,12 +22,19 @@ def anchor_headings(
     options = [finder.whole_lines(number) for number in range(len(outline))]
     chosen = in_order(options)
     certain = {number: place for number, place in chosen.items() if place.score >= CERTAIN}
-    if len(certain) < len(outline):
-        for number, window in _windows(finder, TextIndex.of(document), certain, len(outline)):
-            options[number] += finder.search(number, window)
-        chosen = in_order(options)
+    searched: set[tuple[int, Stretch]] = set()
+    # What the first round finds narrows the windows of the second.
+    for _ in range(2):
+        if doubtful := set(_windows(finder, TextIndex.of(document), certain, len(outline))) - searched:
+            for number, window in doubtful:
+                options[number] += finder.search(number, window)
+            searched |= doubtful
+            certain = chosen = in_order(options)
     above = parents(heading.level for heading in outline)
     spans = {number: place.span for number, place in chosen.items()}
+    if 2 * len(chosen) > len(outline):
+        pages = {number: finder.page(number) for number in range(len(outline)) if not options[number]}
+        _open_pages(spans, pages, document, len(outline))
     _imply_parents(spans, above)
     placed = sorted((span, number) for number, span in spans.items())
     missing = []
@@ -42,7 +49,7 @@ def _windows(
     finder: TitleFinder, index: TextIndex, certain: dict[int, Place], count: int
 ) -> Iterator[tuple[int, Stretch]]:
     """Where to search for each doubtful heading: around its page, or else between its certain neighbours."""
-    reach = max(_SEARCHED // (count - len(certain)), _LEAST_SEARCHED)
+    reach = max(_SEARCHED // max(count - len(certain), 1), _LEAST_SEARCHED)
     for before, after in pairwise([-1, *certain, count]):
         if after - before == 1:
             continue
@@ -53,6 +60,19 @@ def _windows(
             between = Stretch(max(start, likely - reach), min(end, likely + reach))
             # What follows the heading may run past the next one.
             yield number, finder.page_window(number) or Stretch(between.start, index.around(between, 100).end)
+
+
+def _open_pages(spans: dict[int, Span], lost: dict[int, int | None], document: Document, count: int) -> None:
+    """A lost title opens its page if no heading before it is there: parsers take such titles for running headers."""
+    limits = [len(document.text)] * (count + 1)
+    for number in reversed(range(count)):
+        limits[number] = spans[number].start if number in spans else limits[number + 1]
+    end = 0
+    for number in range(count):
+        page = document.page_spans.get(lost.get(number) or 0)
+        if page and end <= page.start <= limits[number]:
+            spans[number] = Span(page.start, page.start)
+        end = spans[number].end if number in spans else end
 
 
 def _imply_parents(spans: dict[int, Span], above: list[int]) -> None:

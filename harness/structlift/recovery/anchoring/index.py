@@ -92,7 +92,7 @@ class TextIndex:
     def is_word_edge(self, position: int) -> bool:
         if position in (0, len(self.folded)):
             return True
-        before, after = self.folded[position - 1 : position + 1]
+        before, after = self.folded[position - 1], self.folded[position]
         gap = self.gap_before(position)
         if before.isdigit() and after.isdigit():
             return gap not in ("", ".", ",")

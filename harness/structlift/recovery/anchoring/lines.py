@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -22,6 +23,7 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _OPENING = re.compile(r"\W*")
+_LONGEST_LISTING = 30
 _EDGE_LINES = 2
 _LONGEST_TITLE = 400
 
@@ -78,6 +80,11 @@ class Lines:
             found.update(self._reading.get(title.bare, ()))
         return sorted(found)
 
+    def has_leader(self, position: int) -> bool:
+        offset = self._index.offset(position)
+        dots = self._index.text[offset : offset + _LONGEST_TITLE].partition("\n")[0].rstrip("0123456789")
+        return dots.replace(" ", "").endswith(("....", "……"))
+
     def within(self, window: Stretch) -> range:
         return range(bisect_left(self.starts, window.start), bisect_right(self.starts, window.end) - 1)
 
@@ -90,3 +97,26 @@ class Lines:
             for line in (*lines[:_EDGE_LINES], *lines[-1:]):
                 edges[self.keys[line]].setdefault(page, self.starts[line])
         return {key: pages for key, pages in edges.items() if len(pages) > 1}
+
+
+class Listings:
+    """Lines that only list titles, as a chapter's own contents do, known by sections that would have no text."""
+
+    def __init__(self, lines: Lines, readings: Sequence[Sequence[Stretch]], levels: Sequence[int]) -> None:
+        """`readings` are the lines of each heading whose title is new."""
+        self._lines, self._levels = lines, levels
+        self._starting = {line.start: (line, number) for number, found in enumerate(readings) for line in found}
+        self._ending = {line.end: number for line, number in self._starting.values()}
+
+    def holds(self, line: Stretch, number: int) -> bool:
+        level, before = self._levels[number], self._ending.get(line.start, number)
+        if before < number and self._levels[before] >= level:
+            return True
+        for _ in range(_LONGEST_LISTING):
+            line, after = self._starting.get(line.end, (line, -1))
+            if after <= number:
+                return self._lines.has_leader(line.end)
+            if self._levels[after] <= level:
+                return True
+            number = after
+        return False

@@ -1,5 +1,6 @@
 """The best inexact match of a folded quotation: shared runs are tiled, then the noise between them is bridged."""
 
+from bisect import bisect_left
 from typing import NamedTuple
 
 import numpy as np
@@ -136,9 +137,14 @@ def _with_ends(folded: str, key: str, pieces: list[Piece], at: int) -> Piece:
     if at == 0 and first:
         beside = folded[max(start - first, 0) : start]
         if (shared := LCSseq.similarity(key[:first], beside)) >= _ALIKE * first - 1 and shared:
-            first, start, matched = 0, start - len(beside), matched + shared
+            first, start, matched = 0, start - _needed(key[:first][::-1], beside[::-1], shared), matched + shared
     if at == len(pieces) - 1 and (left := len(key) - last):
         beside = folded[end : end + left]
         if (shared := LCSseq.similarity(key[last:], beside)) >= _ALIKE * left - 1 and shared:
-            last, end, matched = len(key), end + len(beside), matched + shared
+            last, end, matched = len(key), end + _needed(key[last:], beside, shared), matched + shared
     return Piece(first, last, start, end, matched)
+
+
+def _needed(rest: str, beside: str, shared: int) -> int:
+    """The length of the shortest opening of `beside` that shares as much with `rest`."""
+    return bisect_left(range(len(beside)), shared, key=lambda length: LCSseq.similarity(rest, beside[:length]))

@@ -9,11 +9,12 @@ from itertools import islice
 from typing import NamedTuple
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Prefix
 
 from structlift.model import Block, Document, Heading, Kind, Overlay, Section, Span, iou
 from structlift.recovery.anchoring.folding import fold, margins, weight
 from structlift.recovery.anchoring.index import Stretch, TextIndex
-from structlift.recovery.anchoring.lines import Lines, Title, number_length
+from structlift.recovery.anchoring.lines import Lines, Listings, Title, number_length
 from structlift.recovery.anchoring.locator import exact_hits
 from structlift.recovery.anchoring.matching import best_match
 from structlift.recovery.anchoring.order import MOST_PLACES, Place, near_rank, ranks
@@ -24,12 +25,15 @@ CERTAIN = 2.9
 
 _MOST_HITS = 200
 _FOLLOWING = 12
+_TELLING = 12
 _DIGITS = re.compile(r"\d+")
-_RUN_IN = re.compile(r"[.:—–。：]|\s-\s")
+_RUN_IN = re.compile(r"[.:—–。：(（]|\s-\s")
+_ASIDE = re.compile(r" *[(（][^()\n]{1,40}[)）] *(?:\n|\Z)")
 _LEADER = re.compile(r"[ .·…|]{0,300}(?:\d{1,4}|[ivx]{1,5})[ |]*(?:\n|\Z)")
 
 
 class _Sought(NamedTuple):
+    number: int
     heading: Heading
     title: Title
     starts: str
@@ -45,17 +49,27 @@ class TitleFinder:
         self._lines = lines
         self._sought = [
             _Sought(
+                number,
                 heading,
                 Title.of(heading.title),
                 fold(heading.starts),
                 None if shift is None or heading.page is None else heading.page + shift,
             )
-            for heading in outline
+            for number, heading in enumerate(outline)
         ]
         self._readings = {title: self._lines.reading(title) for title in {sought.title for sought in self._sought}}
+        titles = [sought.title for sought in self._sought]
+        readings = [
+            [] if rank else self._readings[title] for title, (rank, _) in zip(titles, ranks(titles), strict=True)
+        ]
+        self._listings = Listings(self._lines, readings, [heading.level for heading in outline])
         self._by_following: dict[Title, dict[str, list[Stretch]]] = {}
         self._ranks = ranks([(sought.title, sought.starts[:_FOLLOWING], sought.page) for sought in self._sought])
         self._repeats = Counter(sought.title.bare for sought in self._sought)
+
+    def page(self, number: int) -> int | None:
+        """The heading's page as the text counts it."""
+        return self._sought[number].page
 
     def page_window(self, number: int) -> Stretch | None:
         page = self._sought[number].page
@@ -108,17 +122,19 @@ class TitleFinder:
             if opens and closes:
                 yield Stretch(start, end), 0.98
                 continue
-            printed = index.text[slice(*index.span(Stretch(start, end)))]
+            span = index.span(Stretch(start, end))
+            if opens and _ASIDE.match(index.text, span.end):
+                yield Stretch(start, line.end), 0.85
+                continue
+            printed = self._document.text_of(span)
             following = index.text[index.offset(end) : index.offset(end) + 1]
-            is_whole_words = index.is_word_edge(start) and (index.is_word_edge(end) or following.isupper())
+            is_whole_words = index.is_word_edge(start) and (
+                index.is_word_edge(end) or (printed[-1] + following).swapcase().istitle()
+            )
             stops = closes or bool(_RUN_IN.search(index.gap_before(end)))
             begins = opens or bool(_RUN_IN.search(index.gap_before(start)))
             is_marked = numbered or (printed.isupper() and not following.isdigit() and len(title.bare) > 4)
-            if (
-                not is_whole_words
-                or printed[0].islower()
-                or _LEADER.match(index.text, index.span(Stretch(start, end)).end)
-            ):
+            if not is_whole_words or printed[0].islower() or _LEADER.match(index.text, span.end):
                 wording = 0.0
             elif opens:
                 wording = 0.7 if stops or is_marked else 0.5 if following.isupper() else 0.0
@@ -138,7 +154,18 @@ class TitleFinder:
                     span = self._index.span(stretch)
                     likeness = _likeness(title, Title.of(self._document.text_of(span)))
                     if likeness:
-                        yield stretch, 0.9 * likeness**2 if likeness >= 0.8 else 0.0
+                        is_near = likeness >= (0.8 if sought.page is None or sought.starts else 0.75)
+                        yield stretch, 0.9 * likeness**2 if is_near else 0.0
+        # A bookmark often adds to, or shortens, the printed title.
+        for key, _, at in process.extract(title.bare, keys, scorer=Prefix.similarity, score_cutoff=4, limit=5):
+            shorter, longer = sorted((key, title.bare), key=len)
+            is_opening = fuzz.ratio(shorter, longer[: len(shorter)]) >= 88
+            if is_opening and weight(shorter) >= _TELLING and 5 * len(shorter) >= 2 * len(longer):
+                stretch = Stretch(starts[lines[at]], starts[lines[at] + 1])
+                printed = self._document.text_of(self._index.line_span(stretch))
+                is_heading_like = not printed[0].islower() and printed[-1] not in ".,;。" and not printed[-1].isdigit()
+                if is_heading_like and _likeness(title, Title.of(printed)):
+                    yield stretch, 0.5
 
     def _before_starts(self, sought: _Sought, window: Stretch) -> list[Place]:
         index, key = self._index, sought.starts
@@ -172,12 +199,16 @@ class TitleFinder:
             wording = 0.95 if _numbers_agree(sought.title.number, printed[: -len(sought.title.bare)]) else 0.0
         if not is_followed and not self._is_plausible(sought, stretch, block, wording, away):
             return None
-        score = wording + (likeness if sought.starts else 1) + (1.0, 0.2, 0.0)[min(away, 2)]
-        score += {Kind.HEADING: 0.2, Kind.TABLE: -0.4, Kind.CODE: -0.4, Kind.FIGURE: -0.3}.get(block.kind, 0.0)
+        score = (wording or -0.2) + (likeness if sought.starts else 1) + (1.0, 0.2, 0.0)[min(away, 2)]
+        score += {Kind.HEADING: 0.2, Kind.TABLE: -0.4, Kind.CODE: -0.4, Kind.FIGURE: -0.3, Kind.LIST_ITEM: -0.05}.get(
+            block.kind, 0.0
+        )
         if heading.bbox and block.bbox and not away:
             score += iou(heading.bbox, block.bbox)
         if stretch.start == self._lines.page_edges.get(printed, {}).get(block.page or 0):
             score -= 0.06
+        if not (is_followed and likeness == 1) and self._listings.holds(stretch, sought.number):
+            score -= 0.3
         span = self._span(heading, stretch)
         score += 0.03 * (self._document.text_of(span).split() == heading.title.split())
         return Place(span, max(score, 0.1))
@@ -190,13 +221,17 @@ class TitleFinder:
             return False
         if block.kind is not Kind.HEADING and self._is_running_header(sought, stretch, block.page or 0):
             return False
-        return is_on_its_page or not self._is_in_contents(self._index.offset(stretch.start))
+        is_entry = self._lines.has_leader(stretch.start) or self._lines.has_leader(stretch.end)
+        # In a run of titles that end in rising numbers, the numbers are not pages.
+        if is_on_its_page or (wording == 1 and sought.title.key[-1].isdigit()):
+            return True
+        return not is_entry and not self._is_in_contents(self._index.offset(stretch.start))
 
     def _is_running_header(self, sought: _Sought, stretch: Stretch, page: int) -> bool:
         """The line repeats an earlier page's edge, and more often than the outline repeats the title."""
         pages = self._lines.page_edges.get(self._index.folded[stretch.start : stretch.end], {})
         is_repeat = pages.get(page) == stretch.start and (page - 1 in pages or page - 2 in pages)
-        return is_repeat and len(pages) > self._repeats[sought.title.bare] + 1
+        return is_repeat and len(pages) > self._repeats[sought.title.bare] + 2
 
     def _is_in_contents(self, offset: int) -> bool:
         at = bisect_left(self._contents, (offset + 1,))
