@@ -1,17 +1,16 @@
-"""Whether a reply states a reference's words and figures, without denying them or offering others."""
+"""Whether a reply states a reference's words and figures, and stands by them."""
 
 from functools import cached_property
 
 from structlift.answering.grading import vocabulary as known
-from structlift.answering.grading.figures import Figure, Quantity, Setting, compete, same
-from structlift.answering.grading.terms import CONTENT, Term, read_terms
+from structlift.answering.grading.figures import Figure, Quantity, Setting, same
+from structlift.answering.grading.rivals import Marked, other_thing, rival_figure, rival_phrase
+from structlift.answering.grading.terms import BREAKS, CONTENT, Term, read_terms
 from structlift.answering.grading.tokens import tidy
 
 PHRASE_TERMS = 4  # A reference with more new terms than this, unless it is a list, is prose...
 PROSE_SHARE = 0.75  # ...and this share of its plain words is enough.
 SPARE_TERMS = 20  # What a reply may add, beyond twice the reference's length, before it is a dump.
-_JOINS = frozenset({"and", "or", "comma", "stop"})
-_BREAKS = _JOINS | {"pause"}
 _EXACT = Setting()
 
 
@@ -48,34 +47,65 @@ def states(reply: list[Term], reference: list[Term], asked: Asked) -> bool:
     content = [term for term in reference if term.role in CONTENT]
     if not content or len(reply) > 10 * (len(reference) + SPARE_TERMS):
         return False
-    keys = {term.key for term in reference if term.key}
     asserted = _asserted(reply, reference, asked)
     said = {term.key for term in asserted if term.key}
-    if said.isdisjoint(keys) and not any(term.figure for term in content):
+    if not any(term.figure or term.key in said for term in content):
         return False
-    required = [term for term in _essentials(reference) if not asked.holds(term)] or content
+    new = [term for term in _essentials(reference) if not asked.holds(term)]
+    required = new or content
     roles = {term.role for term in reference}
     is_list = "comma" in roles or ("and" in roles and len(content) <= 2 * PHRASE_TERMS)
-    is_prose = len(required) > PHRASE_TERMS and not (is_list and _all_items(reference))
+    words = sum(term.role != "character" for term in required)
+    is_prose = words > PHRASE_TERMS and not (is_list and _all_items(reference))
     wanted = [term.figure for term in required if term.figure]
     setting = asked.setting if wanted else _EXACT
-    if not _has_words(said, required, reference[0], is_prose):
+    # In "north 5, south 7" only the order says which figure is whose.
+    in_order = not is_list or len({term.key for term in required if term.key}) > 1
+    if not (
+        _has_words(said, required, reference[0], is_prose)
+        and _has_figures(asserted, wanted, setting, in_order)
+        and _agrees(reply, reference, asked)
+    ):
         return False
-    in_order = not (is_list and all(term.figure for term in required))
-    if not _has_figures(asserted, wanted, setting, in_order) or not _agrees(reply, reference, asked):
-        return False
+    marked = _mark(reply, content, asked, setting)
+    return not (
+        _is_dump(marked, (SPARE_TERMS if new else SPARE_TERMS // 4) + 2 * len(content))
+        or rival_figure(marked, wanted)
+        or (not is_prose and rival_phrase(marked, "or" in roles, is_list))
+        or other_thing(marked, content)
+    )
+
+
+def _mark(reply: list[Term], content: list[Term], asked: Asked, setting: Setting) -> Marked:
+    keys = {term.key for term in content}
     figures = [term.figure for term in content if term.figure]
-    ours = [
-        term.role in CONTENT
-        and (any(same(term.figure, one, setting) for one in figures) if term.figure else term.key in keys)
-        for term in reply
-    ]
-    extra = [at for at, term in enumerate(reply) if term.role in CONTENT and not ours[at] and not asked.holds(term)]
-    if len(extra) > SPARE_TERMS + 2 * len(content) or _rival_figure(reply, ours, extra, wanted):
+    marked = Marked(reply, set(), set())
+    for at, term in enumerate(reply):
+        if term.role not in CONTENT:
+            continue
+        if any(same(term.figure, one, setting) for one in figures) if term.figure else term.key in keys:
+            marked.ours.add(at)
+        elif not asked.holds(term):
+            marked.extra.add(at)
+    return marked
+
+
+def _is_dump(reply: Marked, spare: int) -> bool:
+    """Whether the answer is buried: among too much else, or between other sentences."""
+    if not reply.extra:
         return False
-    if not is_prose and _rival_phrase(reply, ours, set(extra), "or" in roles):
-        return False
-    return not _other_thing(reply, ours, extra, content)
+    terms, first, last = reply.terms, min(reply.ours), max(reply.ours)
+    stops = [at for at, term in enumerate(terms) if term.role == "stop"]
+    opening_end = next((at for at in stops if at > first), len(terms))
+    start = max((at for at in stops if at < first), default=0)
+    end = next((at for at in stops if at > last), len(terms))
+
+    def added(low: int, high: int) -> float:
+        return sum(0.25 if terms[at].role == "character" else 1 for at in reply.extra if low <= at < high)
+
+    if added(0, opening_end) <= 2:
+        return added(0, len(terms)) > 3 * spare  # The answer comes first, and the rest explains it.
+    return added(0, len(terms)) > spare or min(added(0, start), added(end, len(terms))) > 2
 
 
 def _asserted(reply: list[Term], reference: list[Term], asked: Asked) -> list[Term]:
@@ -88,7 +118,7 @@ def _asserted(reply: list[Term], reference: list[Term], asked: Asked) -> list[Te
     kept: list[Term] = []
     clause_start, muted = 0, False
     for term in reply:
-        if term.role in _BREAKS:
+        if term.role in BREAKS:
             clause_start, muted = len(kept), muted and term.role == "or"
         elif term.role in muting:
             muted = True
@@ -111,7 +141,7 @@ def _essentials(reference: list[Term]) -> list[Term]:
     counted = False
     for term in reference:
         implied = signed and (term.word in known.DIRECTIONS or term.word in known.LOSSES)
-        is_noun = counted and (term.role == "word" or not term.word.isascii()) and term.word not in ("am", "pm")
+        is_noun = counted and term.role in ("word", "character") and term.word not in ("am", "pm")
         if term.role in CONTENT and not implied and not is_noun:
             kept.append(term)
         counted = is_noun or (len(figures) == 1 and term.figure is figures[0] and not figures[0].is_year)
@@ -154,90 +184,4 @@ def _agrees(reply: list[Term], reference: list[Term], asked: Asked) -> bool:
 
 
 def _spelling(terms: list[Term]) -> str:
-    return " ".join(["", *(term.word for term in terms if term.role not in _BREAKS), ""])
-
-
-def _rival_figure(reply: list[Term], ours: list[bool], extra: list[int], wanted: list[Figure]) -> bool:
-    """Whether a figure that could also be the answer is put forward, and not as background to the right one."""
-    matched = [at for at, term in enumerate(reply) if term.figure and ours[at]]
-    if not wanted or not matched:
-        return False
-    for at in extra:
-        figure = reply[at].figure
-        if figure is None or reply[at].word in ("one", "first", "second", "一"):
-            continue
-        if not any(compete(figure, one) and compete(figure, reply[matched[0]].figure or one) for one in wanted):
-            continue
-        before = [term.word for term in reply[max(at - 3, 0) : at]]
-        if before and (before[-1] in known.PLACES or not known.BACKGROUND.isdisjoint(before)):
-            continue
-        if at < matched[0] or not _is_comment(reply, matched[0], at):
-            return True
-    return False
-
-
-def _is_comment(reply: list[Term], answer_at: int, at: int) -> bool:
-    """Whether the figure at `at` explains the one before it: a change, a whole, or a part of a later sentence."""
-    between = reply[answer_at + 1 : at]
-    figure = reply[at].figure
-    if any(term.role == "or" for term in between[-2:]):
-        return False
-    if isinstance(figure, Quantity) and figure.direction and any(term.key in ("up", "down") for term in between):
-        return True
-    if not any(term.role in _BREAKS for term in between):
-        return any(term.role == "filler" and term.word != "to" for term in between)
-    return any(term.word in ("(", "which", "because", "not") for term in between)
-
-
-def _rival_phrase(reply: list[Term], ours: list[bool], extra: set[int], may_choose: bool) -> bool:
-    """Whether something else is listed beside the reference's words."""
-    last = max(at for at, term in enumerate(reply) if term.role in CONTENT)
-    for at, join in enumerate(reply[:last]):
-        if join.role not in _JOINS:
-            continue
-        left, right = _item(reply, at, -1), _item(reply, at, 1)
-        near = [next((at for at in item if reply[at].role in CONTENT), None) for item in (left, right)]
-        if near[0] is None or near[1] is None:
-            continue
-        if join.role == "or" and not may_choose and ours[near[0]] != ours[near[1]] and join.word != "/":
-            return not (reply[near[0]].figure and reply[near[1]].figure) or False
-        for mine, other, item in ((near[0], near[1], right), (near[1], near[0], left)):
-            if ours[mine] and not any(ours[at] for at in item) and _is_peer(reply, mine, other, item, join, extra):
-                return True
-    return False
-
-
-def _item(reply: list[Term], join: int, step: int) -> list[int]:
-    """The places of the terms on one side of a join, nearest first, up to the next break."""
-    at = join + step
-    while 0 <= at < len(reply) and reply[at].role in _JOINS:
-        at += step
-    item = []
-    while 0 <= at < len(reply) and reply[at].role not in _BREAKS:
-        item.append(at)
-        at += step
-    return item
-
-
-def _is_peer(reply: list[Term], mine: int, other: int, item: list[int], join: Term, extra: set[int]) -> bool:
-    """Whether `item` reads as one more of the same kind, and not as a clause or a description."""
-    if reply[mine].figure or reply[other].figure:
-        return False
-    opens_sentence = mine == 0 or reply[mine - 1].role == "stop"
-    if reply[mine].role == "name" and not opens_sentence and reply[other].role != "name":
-        return False
-    if join.role in ("and", "or"):
-        return all(reply[at].word in known.ARTICLES for at in item[: item.index(other)])
-    bare = all(reply[at].role in CONTENT for at in item)
-    both_names = join.role == "comma" and other == item[0] > mine and reply[mine].role == reply[other].role == "name"
-    return (bare and (other in extra or len(item) == 1)) or (both_names and other in extra)
-
-
-def _other_thing(reply: list[Term], ours: list[bool], extra: list[int], content: list[Term]) -> bool:
-    """Whether a reply with no sentence around it is mostly other words: "13 dogs", "Rome Paris Oslo"."""
-    if any(term.role not in CONTENT for term in reply[:-1]) or not all(term.word.isascii() for term in reply):
-        return False
-    words = [at for at in extra if not reply[at].figure]
-    if any(term.figure for term in content):
-        return bool(words) and sum(ours) < len(content) and all(reply[at].key not in ("up", "down") for at in words)
-    return len(words) > len(content) + 1 or sum(reply[at].role == "name" for at in words) > len(content)
+    return " ".join(["", *(term.word for term in terms if term.role not in BREAKS), ""])

@@ -95,13 +95,12 @@ def _same_amount(given: Quantity, wanted: Quantity, setting: Setting) -> bool:
     ratios = [ratio]
     if {given.measure, wanted.measure} == {"%", ""} and (wanted if given.measure else given).step < 1:
         ratios.append(0.01 if given.measure else 100)
-    if {given.scale, wanted.scale} == {1, setting.scale}:
-        ratios.append(1)
-    elif setting.scale == 1 and (wanted.scale == 1 or given.scale == 1):
-        # A reference copied from a table "in millions" often leaves the scale out.
-        copied = wanted.scale == 1 and wanted.digits >= REPLY_DIGITS and given.scale > 1
-        if copied and abs(given.number) == abs(wanted.number):
-            return True
+    if setting.scale > 1 and {given.scale, wanted.scale} == {1, setting.scale}:
+        ratios.append(given.size / wanted.size)
+    # A reference copied from a table "in millions" often leaves the scale out.
+    copied = setting.scale == wanted.scale == 1 < given.scale and wanted.digits >= REPLY_DIGITS and not wanted.is_year
+    if copied and abs(given.number) == abs(wanted.number):
+        return True
     return any(_rounds(given, wanted, ratio) for ratio in ratios)
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from structlift.answering.grading import stance
-from structlift.answering.grading.claims import Asked, states
+from structlift.answering.grading.claims import PHRASE_TERMS, Asked, states
 from structlift.answering.grading.terms import CONTENT, read_terms
 from structlift.answering.grading.tokens import listed, tidy
 
@@ -12,6 +12,7 @@ _THINKING_END = "</think>"
 _FINAL = re.compile(r"(?:^|[.\n] ?)[ #]{0,4}(?:final |short )?answer ?:\s*", re.IGNORECASE)
 _CITATION = re.compile(r"(?<=\S) ?\[\d\d?\]")
 _ARITHMETIC = re.compile(r"[\d%)] ?[-+*/×÷] ?[$(]?\d[^=\n]{0,40}= ?(?=[-$(]{0,3}\d)")
+_THEREFORE = re.compile(r"[.,;\n] ?(?:so|therefore|thus|hence)\b,?", re.IGNORECASE)
 _GLOSS = re.compile(r"(?<=\w) \(([^()]{1,80})\)")
 _STATEMENT = re.compile(r"(?:The|It|Its|This|They|Their|There)\b[^,;]{0,200}? (?:is|are|was|were) (.+)")
 
@@ -49,11 +50,23 @@ def _passes(reply: str, reference: str, asked: Asked) -> bool:
         return stance.verdicts(given) == {verdict}
     if label := stance.label(wanted):
         return stance.changes(given) == {label}
+    return _states(reply, reference, asked) or any(_states(end, reference, asked) for end in _conclusion(reply))
+
+
+def _states(reply: str, reference: str, asked: Asked) -> bool:
     terms = read_terms(_result(reply))
     if any(states(terms, read_terms(reading), asked) for reading in _readings(reference)):
         return True
-    terse = [term for term in terms if term.role in CONTENT]
-    return len(terse) <= 4 and any(states(terms, read_terms(core), asked) for core in _core(reference))
+    # A terse reply may give just the X of "The ... is X".
+    statement = _STATEMENT.fullmatch(reference)
+    if not statement or sum(term.role in CONTENT for term in terms) > PHRASE_TERMS:
+        return False
+    return states(terms, read_terms(statement[1]), asked)
+
+
+def _conclusion(reply: str) -> list[str]:
+    """What follows the last "so" or "therefore", if there is one."""
+    return _THEREFORE.split(reply)[1:][-1:]
 
 
 def _result(text: str) -> str:
@@ -74,9 +87,3 @@ def _readings(reference: str) -> Iterator[str]:
             and gloss.end() >= len(reference) - 1
         ):
             yield gloss[1]
-
-
-def _core(reference: str) -> Iterator[str]:
-    """What "The ... is X" comes down to."""
-    if found := _STATEMENT.fullmatch(reference):
-        yield found[1]

@@ -18,7 +18,8 @@ _SAY = r"(?:say|state|mention|specify|provide|contain|include|give|indicate|repo
 _SAID = r"(?:mentioned|specified|stated|provided|given|available|found|reported|known|disclosed|included|listed)"
 _REFUSAL = re.compile(
     r"\b(?:not answerable|unanswerable|i do not know|i do not have|i(?: a|')m not sure"
-    r"|(?:can|could|ca) not be (?:answered|determined)|(?:unable|not able|not possible|impossible) to (?:answer|determine|tell|say)"
+    r"|(?:can|could|ca) not be (?:answered|determined)|(?:unable|not able|not possible|impossible) "
+    r"to (?:answer|determine|tell|say)"
     r"|i (?:can|could|ca|did|do) not (?:answer|determine|find|tell|say|see))\b"
     r"|无法(?:回答|确定)|不知道|わかりません|回答できません"
 )

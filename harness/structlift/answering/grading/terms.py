@@ -11,7 +11,9 @@ from structlift.answering.grading import vocabulary as known
 from structlift.answering.grading.figures import Figure, Quantity, read_date, read_quantity
 from structlift.answering.grading.tokens import UNSPACED, tokens
 
-CONTENT = frozenset({"word", "name", "figure"})
+CONTENT = frozenset({"word", "name", "character", "figure"})
+JOINS = frozenset({"and", "or", "comma", "stop"})
+BREAKS = JOINS | {"pause"}
 _OPENS_FIGURE = frozenset(
     {"(", "+", "us", *known.MINUS_WORDS, *known.CURRENCIES, *known.NUMBER_WORDS, *known.MULTIPLIERS, *known.MONTHS}
 )
@@ -26,7 +28,7 @@ _stem = Stemmer.Stemmer("english", 0).stemWord
 
 
 class Term(NamedTuple):
-    """`role` is word, name (a capitalised word), figure, or one of `vocabulary.ROLES`."""
+    """`role` is word, name (capitalised), character (of an unspaced script), figure, or one of `vocabulary.ROLES`."""
 
     role: str
     key: str
@@ -57,6 +59,8 @@ def read_terms(tidied: str) -> list[Term]:
             continue
         if written[at] == "A" and (words[at + 1] in known.ROLES or not words[at + 1] or words[at - 1].isalpha()):
             terms.append(Term("name", "a", "A"))
+        elif word == "am" and ":" in words[at - 1]:
+            terms.append(Term("word", word, word))
         elif term := _term(written[at]):
             terms.append(term)
         at += 1
@@ -114,11 +118,8 @@ def _pair_characters(terms: list[Term]) -> list[Term]:
     previous = ""
     for term in terms:
         character = term.word if term.role == "word" and UNSPACED.fullmatch(term.word) else ""
-        if character:
-            paired.append(Term("name", character, character))
         if character and previous:
-            paired.insert(-1, Term("name", previous + character, previous + character))
-        if not character:
-            paired.append(term)
+            paired.append(Term("character", previous + character, previous + character))
+        paired.append(Term("character", character, character) if character else term)
         previous = character
     return paired

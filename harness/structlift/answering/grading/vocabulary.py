@@ -18,7 +18,7 @@ ROLES = _table(
             it its they them their he she his her we our you your i there which who whom whose what when where how why
             also both each only just then so thus therefore such approximately approx roughly around nearly exactly
             according based answer context passage document text provided given stated mr mrs ms dr respectively
-            是 的 了 在 为 為 约 約 は が を です ます 입니다 คือ""",
+            是 的 了 在 为 為 约 約 根据 文档 答案 は が を です ます 입니다 คือ""",
         "and": "and & und et и 和 与 與 及 と และ और",
         "or": "or / oder ou или 或 还是 または หรือ 또는 या",
         "comma": ", ; |",
@@ -85,7 +85,7 @@ CURRENCIES = _table(
         "chf": "chf francs",
     }
 )
-_UNITS = {
+_UNITS: dict[str, dict[float, str]] = {
     "%": {1: "% percent pct", 0.01: "bp bps"},
     "points": {1: "pp"},
     "length": {
