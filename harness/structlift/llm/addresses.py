@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from urllib.parse import unquote, urlsplit
 
+import orjson
+
 from structlift.errors import StructliftError
 
 _OPENAI_IDS = {"OpenAI-Organization": "OPENAI_ORG_ID", "OpenAI-Project": "OPENAI_PROJECT_ID"}
@@ -18,16 +20,33 @@ class Credentials:
     secrets: tuple[str, ...] = field(repr=False)
     remedy: str
 
+    def redact(self, text: str, shortest: int = 1) -> str:
+        for secret in self.secrets:
+            if len(secret) >= shortest:
+                in_json = orjson.dumps(secret).decode()[1:-1]
+                for form in (secret, in_json, in_json.replace("/", "\\/")):
+                    text = text.replace(form, "[key]")
+        return text
+
+    def quote(self, said: str) -> str:
+        """A server's words as one short line that is safe to print."""
+        return "".join(filter(str.isprintable, " ".join(self.redact(said)[:300].split())))
+
 
 def base_url(typed: str) -> str:
     """The base URL that `typed` stands for. Errors never quote it, as it may hold a password."""
     try:
         url = urlsplit(typed.strip())
-        usable = url.scheme in ("http", "https") and url.hostname and url.port != 0 and len(typed.split()) == 1
+        usable = (
+            url.scheme in ("http", "https")
+            and url.hostname
+            and url.port != 0
+            and len(typed.split()) == typed.count("://") == 1
+        )
     except ValueError:
         usable = False
     if not usable:
-        raise ValueError("an endpoint is a URL such as http://localhost:8000/v1")
+        raise ValueError("an endpoint is a URL such as http://localhost:8000/v1, or a list of them")
     if url.query or url.fragment:
         raise ValueError("an endpoint has no ? or # part; for a key, name its environment variable in `api_key_env`")
     path = url.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/embeddings")

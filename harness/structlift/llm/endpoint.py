@@ -18,7 +18,7 @@ from structlift.llm.settings import ModelSettings
 
 _GREETINGS = 3
 _BACK_OFF = wait_random_exponential(multiplier=0.25, max=8)
-# Rate limits are mostly per minute.
+# For a server that does not say how long to wait. Rate limits are mostly per minute.
 _BACK_OFF_WHEN_THROTTLED = wait_random_exponential(multiplier=1, max=60)
 _HOPELESS_STREAK = 16
 
@@ -115,11 +115,10 @@ class Endpoint:
 
     def _pause(self, state: RetryCallState) -> float:
         failure = _failure(state)
-        if failure.wait:
-            return failure.wait
         if state.attempt_number < len(self._replicas) and not failure.throttled:
-            return 0
-        return (_BACK_OFF_WHEN_THROTTLED if failure.throttled else _BACK_OFF)(state)
+            return failure.wait or 0
+        back_off = _BACK_OFF_WHEN_THROTTLED if failure.throttled and failure.wait is None else _BACK_OFF
+        return max(failure.wait or 0, back_off(state))
 
     def _note_retry(self, state: RetryCallState) -> None:
         if not self._usage.retries and any(replica.answered for replica in self._replicas):

@@ -4,6 +4,7 @@ import asyncio
 import os
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from typing import Any, TypeVar
 
 import aiohttp
@@ -58,8 +59,8 @@ class Replica:
 
     @property
     def resting(self) -> bool:
-        """Whether it failed so lately that other replicas should be preferred."""
-        return time.monotonic() < self._rests_until
+        """After a failure, others are preferred for a while; then one request at a time tests it."""
+        return self._failures > 0 and (self.in_flight > 0 or time.monotonic() < self._rests_until)
 
     async def post(self, path: str, body: bytes, read: Callable[[Any], Result]) -> Result | Reply:
         """What `read` makes of the response, or the reply for a request that the server rejects."""
@@ -67,7 +68,8 @@ class Replica:
         try:
             if not self.answered:
                 await self.greet()
-            call = self._client.post(path, cast_to=httpx2.Response, content=body, options=self._options)
+            # The plain `post`, given a whole URL and bytes, skips the client's merging, transforms and models.
+            call = self._client.post(f"{self.url}/{path}", cast_to=httpx2.Response, content=body, options=self._options)
             result = self._read(await self._response(call, self._settings.timeout), read)
         except Transient:
             self._failures += 1
@@ -75,7 +77,7 @@ class Replica:
             raise
         finally:
             self.in_flight -= 1
-        self._failures, self._rests_until = 0, 0.0
+        self._failures = 0
         return result
 
     async def greet(self) -> None:
@@ -96,7 +98,7 @@ class Replica:
             raise
         # An error here proves only that the server is up: some have no list, and some keys may not read it.
         if response.is_success and (served := other_model_served(response.content, self._settings.model)):
-            cause = f"{self.url} serves the model {self._redact(served)!r}, not {self._settings.model!r}"
+            cause = f"{self.url} serves the model {self._credentials.quote(served)!r}, not {self._settings.model!r}"
             raise StructliftError(f"{cause}. Set `model` to that name.")
         self.answered = True
 
@@ -110,30 +112,21 @@ class Replica:
             raise Silence(f"no reply in {seconds:g} s; if the server is slow, raise `timeout`") from None
         except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError, OSError) as error:
             cause = error.__cause__ or error
-            raise Silence(" ".join(self._redact(str(cause)).split())[:300] or type(cause).__name__) from None
+            raise Silence(self._credentials.quote(str(cause)) or type(cause).__name__) from None
 
     def _read(self, response: httpx2.Response, read: Callable[[Any], Result]) -> Result | Reply:
-        status = response.status_code
+        text = self._credentials.redact(response.text, _REAL_KEY_LENGTH)
         if response.is_success:
-            try:
-                return read(orjson.loads(self._redact(response.text, _REAL_KEY_LENGTH)))
-            except (ValueError, LookupError, TypeError, AttributeError):
-                # Gateways report a failure behind them as a success with an error for a body.
-                status = 502
-        body, remedy = self._redact(response.text), self._credentials.remedy
-        try:
-            return read_error(
-                status, response.headers, body, url=self.url, model=self._settings.model, key_remedy=remedy
-            )
-        except Transient:
-            if response.is_success:
-                raise Transient("the response is not in OpenAI's format; check `endpoint`") from None
-            raise
-
-    def _redact(self, text: str, shortest: int = 1) -> str:
-        for secret in self._credentials.secrets:
-            if len(secret) >= shortest:
-                in_json = orjson.dumps(secret).decode()[1:-1]
-                for form in (secret, in_json, in_json.replace("/", "\\/")):
-                    text = text.replace(form, "[key]")
-        return text
+            with suppress(ValueError, LookupError, TypeError, AttributeError):
+                return read(orjson.loads(text))
+            # Gateways report a failure behind them as a success with an error for a body.
+            if '"error"' not in text[:100]:
+                raise Transient("the response is not in OpenAI's format; check `endpoint`")
+        return read_error(
+            response.status_code,
+            response.headers,
+            text,
+            url=self.url,
+            model=self._settings.model,
+            credentials=self._credentials,
+        )

@@ -10,13 +10,13 @@ from typing import Any
 import orjson
 
 from structlift.errors import StructliftError
+from structlift.llm.addresses import Credentials
 from structlift.llm.reply import Reply, Request, Status
 from structlift.llm.settings import ModelSettings
+from structlift.llm.shortening import was_shortened
 
 _LONGEST_WAIT_SECONDS = 600
-_NO_QUOTA = re.compile(
-    r"insufficient_quota|billing_(hard_limit|not_active)|credit.balance|insufficient.(balance|credit)"
-)
+_NO_QUOTA = re.compile(r"insufficient_quota|billing_(hard_limit|not_active)|credit balance is too low")
 _BAD_KEY = re.compile(r"invalid.api.key|api.key.(not.valid|invalid)|incorrect.api.key")
 _NO_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|model \S+ (not found|does not exist)")
 _BAD_SETTING = re.compile(r"unsupported_(parameter|value)|unknown_parameter|unrecognized request argument")
@@ -25,18 +25,11 @@ _OVERFLOW = re.compile(
 )
 _MORE_ROOM = "Lower `budget`, or give the server a larger context window."
 
-# Tokenisers split words, groups of digits, and unspaced scripts into at least about this many pieces.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
-_TOKEN_FLOOR = re.compile(rf"[A-Za-z]+|[0-9]{{1,3}}|[{_UNSPACED}]{{1,3}}|(?<!\S)[^\W\d]\w{{0,11}}")
-_FLOOR_MARGIN = 0.8
-# No context window is this small, so such a count is a gateway's placeholder.
-_PLACEHOLDER_TOKENS = 16
-
 
 class Transient(Exception):
     """Trying again may help. `wait` is the number of seconds that the server asked for."""
 
-    def __init__(self, cause: str, *, wait: float = 0, throttled: bool = False) -> None:
+    def __init__(self, cause: str, *, wait: float | None = None, throttled: bool = False) -> None:
         super().__init__(cause)
         self.wait, self.throttled = wait, throttled
 
@@ -72,11 +65,6 @@ def read_chat(response: Any, request: Request, settings: ModelSettings) -> Reply
     return reply("empty", "The model replied with no text. Check the prompt and the server's chat template.")
 
 
-def was_shortened(prompt: str, prompt_tokens: int) -> bool:
-    """Whether the server counted fewer tokens than any tokeniser would find in the prompt."""
-    return prompt_tokens > _PLACEHOLDER_TOKENS and prompt_tokens < _FLOOR_MARGIN * len(_TOKEN_FLOOR.findall(prompt))
-
-
 def read_embeddings(response: Any, count: int) -> tuple[Reply, list[bytes]]:
     """The tokens spent, and each vector at unit length as float32 bytes."""
     import numpy as np
@@ -89,26 +77,29 @@ def read_embeddings(response: Any, count: int) -> tuple[Reply, list[bytes]]:
     return Reply(prompt_tokens=_tokens(response)[0]), [row.tobytes() for row in (vectors / lengths).astype("<f4")]
 
 
-def read_error(status: int, headers: Mapping[str, str], body: str, *, url: str, model: str, key_remedy: str) -> Reply:
+def read_error(
+    status: int, headers: Mapping[str, str], body: str, *, url: str, model: str, credentials: Credentials
+) -> Reply:
     """The reply for an error that concerns this request alone. Any other is raised."""
-    lowered = body.lower()
-    said = f"HTTP {status}: {_message(body)}".removesuffix(": ")
+    # Further on, a body may quote the prompt, whose words must not be taken for the server's.
+    lowered = body[:600].lower()
+    said = f"HTTP {status}: {credentials.quote(_message(body))}".removesuffix(": ")
     if status == 402 or _NO_QUOTA.search(lowered):
         raise StructliftError(f"The account at {url} has no quota left ({said}). Add credit, then run again.")
     if status in (401, 403) or _BAD_KEY.search(lowered):
         if status == 403 and re.search("moderation|flagged", lowered):
             return Reply(status="refused", detail="The server's content filter refused the prompt.")
         # The server's words are left out: they often quote part of the key.
-        raise StructliftError(f"{url} refused access to {model!r} (HTTP {status}). {key_remedy}")
+        raise StructliftError(f"{url} refused access to {model!r} (HTTP {status}). {credentials.remedy}")
     if status in (404, 405, 501) or _NO_MODEL.search(lowered):
         advice = "Check `model`, and that `endpoint` is the base URL, which usually ends in /v1."
         raise StructliftError(f"{url} does not serve the model {model!r} for this request ({said}). {advice}")
-    if status < 400:
+    if 300 <= status < 400:
         raise StructliftError(f"{url} redirects elsewhere (HTTP {status}). Set `endpoint` to the final URL.")
     if status != 429 and (status == 413 or _OVERFLOW.search(lowered)):
         return Reply(status="overflow", detail=f"The prompt does not fit the model ({said}). {_MORE_ROOM}")
-    if status in (408, 409, 429) or status >= 500:
-        if (wait := retry_after(headers)) > _LONGEST_WAIT_SECONDS:
+    if status in (200, 408, 409, 429) or status >= 500:
+        if (wait := retry_after(headers)) and wait > _LONGEST_WAIT_SECONDS:
             raise StructliftError(f"{url} asks for a wait of {wait / 60:,.0f} minutes ({said}). Run again then.")
         raise Transient(said, wait=wait, throttled=status == 429)
     if _BAD_SETTING.search(lowered):
@@ -117,15 +108,15 @@ def read_error(status: int, headers: Mapping[str, str], body: str, *, url: str, 
     return Reply(status="failed", detail=f"The server rejected the request ({said}).")
 
 
-def retry_after(headers: Mapping[str, str]) -> float:
-    """Seconds to wait, from a header in milliseconds, in seconds or as a date; 0 without one."""
+def retry_after(headers: Mapping[str, str]) -> float | None:
+    """Seconds to wait, from a header in milliseconds, in seconds or as a date."""
     with suppress(KeyError, ValueError):
         return max(0, float(headers["retry-after-ms"]) / 1000)
     with suppress(KeyError, ValueError):
         return max(0, float(headers["retry-after"]))
     with suppress(KeyError, ValueError):
         return max(0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
-    return 0
+    return None
 
 
 def other_model_served(listing: bytes, model: str) -> str | None:
@@ -170,4 +161,4 @@ def _message(body: str) -> str:
         parsed = orjson.loads(body)
         error = parsed.get("error", parsed)
         message = str(error if isinstance(error, str) else error["message"])
-    return "".join(filter(str.isprintable, " ".join(message[:300].split())))
+    return message

@@ -35,6 +35,13 @@ class ModelSettings(BaseModel):
     prompt_price: float | None = Field(None, ge=0)
     completion_price: float | None = Field(None, ge=0)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _holds_no_key(cls, settings: object) -> object:
+        if isinstance(settings, dict) and "api_key" in settings:
+            raise ValueError("keep the key in an environment variable, and give that variable's name as `api_key_env`")
+        return settings
+
     @field_validator("endpoint", mode="before")
     @classmethod
     def _as_replicas(cls, value: object) -> object:
