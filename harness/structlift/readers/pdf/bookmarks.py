@@ -60,8 +60,8 @@ def _placed(document: Document, bookmarks: tuple[Heading, ...]) -> tuple[Section
         if block.end - block.start <= _LONGEST_TITLE:
             printed[block.page].append((_letters(document.text_of(block)), block.span))
     starts = [len(document.text)] * (document.pages + 2)
-    for page in range(document.pages, 0, -1):
-        starts[page] = document.page_spans[page].start if page in document.page_spans else starts[page + 1]
+    for number in range(document.pages, 0, -1):
+        starts[number] = document.page_spans[number].start if number in document.page_spans else starts[number + 1]
     sections: list[Section] = []
     span, previous_page = Span(0, 0), None
     for bookmark in bookmarks:

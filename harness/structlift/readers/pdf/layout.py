@@ -6,7 +6,7 @@ from structlift.model import Box, Kind, Style
 from structlift.readers.pdf.fragments import Fragment, around
 from structlift.readers.pdf.pages import Page, area
 from structlift.readers.pdf.paragraphs import BULLET, Paragraph, Typesetting, paragraphs
-from structlift.readers.pdf.rows import Row, grid, rows_of, table_end
+from structlift.readers.pdf.rows import Row, grid, is_contents, rows_of, table_end
 from structlift.readers.tables import table_html, table_text
 
 # Ordering and matching compare everything on a page with everything else, so a crowded page is left as drawn.
@@ -28,7 +28,10 @@ def arrange(page: Page, typesetting: Typesetting) -> list[Item]:
     start = 0
     while start < len(rows):
         end = table_end(rows, start, typesetting)
-        items += [_table(rows[start:end], typesetting)] if end > start else _texts(rows[start], typesetting)
+        if end > start and not is_contents(rows[start:end]):
+            items.append(_table(rows[start:end], typesetting))
+        else:
+            items += [item for row in rows[start : max(end, start + 1)] for item in _texts(row, typesetting)]
         start = max(end, start + 1)
     return _in_reading_order(items + figures)
 
@@ -62,7 +65,10 @@ def _texts(row: Row, typesetting: Typesetting) -> list[Item]:
     """A row outside a table: one line with gaps in it, or else paragraphs that happen to stand side by side."""
     parts = [part for cell in row.cells for part in cell]
     lines = [line for part in parts for line in part.lines]
-    if len(lines) == len(row.cells) > 1 and len({line.size for line in lines}) == 1:
+    ends_in_page_number = len(parts) == len(row.cells) and lines[-1].text.isdecimal() and len(lines) <= 5
+    if len(parts) > 1 and (
+        ends_in_page_number or (len(lines) == len(row.cells) and len({line.size for line in lines}) == 1)
+    ):
         parts = [Paragraph(lines)]
     items = []
     for part in parts:

@@ -10,11 +10,13 @@ from structlift.model import Box, Style
 from structlift.readers.pdf.fragments import LINE_END_HYPHEN, Fragment, around, commonest_style
 from structlift.readers.pdf.pages import Page
 
-BULLET = re.compile(r"[•●○◦▪■□◆◇►▶➢✓·\ue000-\uf8ff]|[-–*] ")
+BULLET = re.compile(r"[•●○◦▪■□◆◇►▶➢✓·\ue000-\uf8ff\ufffe]|[-–*] ")
 _LABEL = re.compile(
     r"[^\w$€£¥]|\(?(?:\d{1,3}|[A-Za-z]|[IVXivx]{1,5})(?:\.\d{1,3})*[.)]?|[(（]?[一二三四五六七八九十\d]+[、)）]|第.{1,4}[章节条]"
     r"|(?i:item|part|note|chapter|section|article|appendix|step|table|figure|fig\.) ?[\w.-]{1,7}:?"
 )
+_FIGURE = re.compile(r"[\W\d]+")
+_ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)] |\d{1,2}(?:\.\d{1,2})+\.? [A-Z]")
 _CURRENCY = frozenset("$€£¥")
 _ENDS_IN_PAGE_NUMBER = re.compile(r"[.…·] ?[.…·] ?\w{1,5}$")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
@@ -99,25 +101,49 @@ def _follows_on_line(first: Fragment, second: Fragment) -> bool:
 
 
 def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:
-    """A bullet, section number or currency sign belongs to the text after it, as does a loosely set word."""
+    """A bullet, section number, run-in heading or currency sign belongs to the text after it."""
     lines: list[Fragment] = []
-    for index, fragment in enumerate(fragments):
+    for fragment, following in zip_longest(fragments, fragments[1:]):
         if lines and fragment.style.size and _follows_on_line(before := lines[-1], fragment):
             gap = (fragment.left - before.right) / max(fragment.size, before.size)
             opens_line = len(lines) < 2 or not _follows_on_line(lines[-2], before)
-            ends_line = index + 1 == len(fragments) or not _follows_on_line(fragment, fragments[index + 1])
-            is_label = opens_line and gap < 6 and _LABEL.fullmatch(before.text) and not fragment.text[0].isdigit()
-            if gap < 0.9 or before.text in _CURRENCY or (is_label and (ends_line or gap < 1.6)):
+            ends_line = not following or not _follows_on_line(fragment, following)
+            is_label = _LABEL.fullmatch(before.text) and not _FIGURE.fullmatch(fragment.text)
+            runs_in = ends_line and gap < 1.3 and (before.style != fragment.style or before.text[-1] in ".:")
+            leads = opens_line and (runs_in or (is_label and gap < (6 if ends_line else 1.6)))
+            if leads or gap < 0.9 or before.text in _CURRENCY:
                 lines[-1] = _joined(before, fragment, " " if gap > 0.15 else "")
                 continue
+        elif _LABEL.fullmatch(fragment.text) and (title := _title_drawn_first(fragment, lines)) is not None:
+            lines[title] = _joined(fragment, lines[title], " ")
+            continue
         lines.append(fragment)
     return lines
+
+
+def _title_drawn_first(label: Fragment, lines: list[Fragment]) -> int | None:
+    """Some typesetters draw a number that hangs in the margin after the lines of its title."""
+    for index in range(max(len(lines) - 3, 0), len(lines)):
+        if _follows_on_line(label, lines[index]) and lines[index].left - label.right < 4 * label.size:
+            return index
+    return None
 
 
 def _joined(first: Fragment, second: Fragment, space: str) -> Fragment:
     main = first if len(first.text) > len(second.text) else second
     box = first.left, main.top, second.right, main.bottom
     return Fragment(first.text + space + second.text, *box, main.style, first.first_style, second.last_style)
+
+
+def _opens_item(line: Fragment, lines: list[Fragment]) -> bool:
+    is_next_number = _ITEM_NUMBER.match(line.text) and _ITEM_NUMBER.match(lines[0].text)
+    return bool(is_next_number or BULLET.match(line.text))
+
+
+def _breaks_mid_sentence(above: Fragment, line: Fragment) -> bool:
+    """A full line of several styles is prose, so a change of font at its end means nothing."""
+    is_full = len(above.text) > 25 and above.right > line.right - line.size
+    return is_full and abs(above.size - line.size) < 0.6 and above.last_style != above.style and not line.style.bold
 
 
 def _continues(lines: list[Fragment], line: Fragment, width: float, typesetting: Typesetting) -> bool:
@@ -127,11 +153,11 @@ def _continues(lines: list[Fragment], line: Fragment, width: float, typesetting:
     step = (line.bottom - above.bottom) / size
     if not 0.5 < step < max(typesetting.leading, _USUAL_LEADING) * (1.35 if size > typesetting.body_size else 1.2):
         return False
-    if line.left > above.right or line.right < above.left or BULLET.match(line.text):
+    if line.left > above.right or line.right < above.left or _opens_item(line, lines):
         return False
     if above.text.endswith(LINE_END_HYPHEN):
         return True
-    if above.style != line.style and above.last_style != line.first_style:
+    if above.style != line.style and above.last_style != line.first_style and not _breaks_mid_sentence(above, line):
         if abs(above.size - size) > 0.6 or above.last_style.bold != line.first_style.bold:
             return False
         if len(lines) == 1 and above.first_style == above.last_style and not line.text[0].islower():

@@ -71,6 +71,14 @@ def table_end(rows: list[Row], start: int, typesetting: Typesetting) -> int:
     return end if full_rows >= 2 and cells >= _FEWEST_CELLS else start
 
 
+def is_contents(rows: list[Row]) -> bool:
+    """Titles with rising page numbers are read line by line, since their type and indents tell their levels."""
+    lasts = [row.cells[-1][-1].text for row in rows if len(row.cells) > 1]
+    pages = [int(text) for text in lasts if text.isdecimal() and len(text) <= 4]
+    is_narrow = all(len(row.cells) <= 3 and not row.cells[-2][0].text[:1].isdigit() for row in rows if row.cells[2:])
+    return is_narrow and len(pages) >= max(4, 0.8 * len(lasts)) and pages == sorted(pages) and pages[0] < 1000
+
+
 def grid(rows: list[Row], typesetting: Typesetting) -> list[list[Cell]]:
     """The fullest row sets the columns; a cell of another row goes to the one that it overlaps most."""
     columns = max((row.boxes for row in rows), key=len)

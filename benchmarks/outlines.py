@@ -1,0 +1,115 @@
+"""How near the rules' outlines come to the authors' own, by outline TEDS. `--each` lists every document."""
+
+import csv
+import json
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from statistics import mean
+from typing import NamedTuple
+
+from benchmarks.common import DATA, print_table
+from structlift.model import Document, DocumentBuilder, Kind, Style
+from structlift.readers import markdown, ohr_bench, pdf
+from structlift.readers.files import File
+from structlift.recovery.outline import recover_outline
+from structlift.scoring.outline import outline_teds
+
+Outline = list[tuple[int, str]]
+PDFS = sorted((DATA / "mmlongbench-doc" / "documents").glob("*.pdf"), key=lambda path: path.name)
+HIPS = DATA / "headings" / "hips"
+
+
+class Case(NamedTuple):
+    """Of each corpus in order of name, the first, third, fifth... were used to develop the rules."""
+
+    document: Document
+    gold: Outline
+    tuned_on: bool
+
+
+def pdfs() -> Iterator[Case]:
+    for index, path in enumerate(PDFS):
+        document = pdf.read(File(path), path.stem)
+        yield Case(document, [(one.level, one.title) for one in document.structure.outline or ()], index % 2 == 0)
+
+
+def ohr(folder: str) -> Iterator[Case]:
+    """A manual is in the same part as its PDF."""
+    parts = {path.stem: index % 2 == 0 for index, path in enumerate(PDFS)}
+    root = DATA / "ohr-bench"
+    for index, path in enumerate(sorted((root / "bookmarks").glob("*/*.csv"))):
+        (source,) = (root / folder / path.parent.name).glob(f"{path.stem}.*")
+        document = (ohr_bench if source.suffix == ".json" else markdown).read(File(source), path.stem)
+        gold = [(int(row["level"]), row["title"]) for row in csv.DictReader(File(path).text.splitlines())]
+        yield Case(document, gold, parts.get(path.stem, index % 2 == 0))
+
+
+def hips_outline(path: Path) -> Outline:
+    rows = (row for row in csv.reader(File(path).text.splitlines()) if len(row) > 1 and row[0].strip().isdigit())
+    return [(int(row[0]), ",".join(row[1:-1] or row[1:])) for row in rows]
+
+
+def hips_blocks() -> Iterator[Case]:
+    """The corpus keeps only the start of a long block, which is filled out to its length."""
+    for index, path in enumerate(sorted(HIPS.glob("*/blocks.jsonl"))):
+        builder, blocks = DocumentBuilder(), list(map(json.loads, File(path).text.split("\n")[:-1]))
+        # The size of the page is not kept; its margins are taken to be even.
+        width, height = (
+            min(one["bbox"][axis] for one in blocks) + max(one["bbox"][axis + 2] for one in blocks) for axis in (0, 1)
+        )
+        for block in blocks:
+            left, top, right, bottom = block["bbox"]
+            box = 1000 * left / width, 1000 * top / height, 1000 * right / width, 1000 * bottom / height
+            style = Style(block["size"], block["bold"], block["italic"])
+            builder.add(Kind.PARAGRAPH, block["text"].ljust(block["chars"], "_"), block["page"], box, style=style)
+        yield Case(builder.build(path.parent.name, "hips"), hips_outline(path.with_name("gold.csv")), index % 2 == 0)
+
+
+def hrdoc() -> Iterator[Case]:
+    """Bare lines with their labels hidden."""
+    for index, path in enumerate(sorted((DATA / "headings" / "hrdoc").glob("*.json"))):
+        builder, lines = DocumentBuilder(), File(path).json
+        for line in lines:
+            builder.add(Kind.PARAGRAPH, line["text"], line["page"] + 1)
+        gold = [(int(line["class"][3]), line["text"]) for line in lines if line["class"] in ("sec1", "sec2", "sec3")]
+        yield Case(builder.build(path.stem, "hrdoc"), gold, index % 2 == 0)
+
+
+CORPORA: dict[str, Callable[[], Iterator[Case]]] = {
+    "MMLongBench-Doc, PDF": pdfs,
+    "OHR-Bench, pymupdf4llm": lambda: ohr("pymupdf4llm"),
+    "OHR-Bench, opendataloader": lambda: ohr("opendataloader"),
+    "OHR-Bench, verified text": lambda: ohr("gt"),
+    "HiPS, text blocks": hips_blocks,
+    "HRDoc, bare lines": hrdoc,
+}
+
+
+def marked(document: Document) -> Outline:
+    return [(block.level or 1, document.text_of(block)) for block in document.blocks if block.kind is Kind.HEADING]
+
+
+def recovered(document: Document) -> Outline:
+    return [(section.level, section.title) for section in recover_outline(document)]
+
+
+def main() -> None:
+    rows, each = [], []
+    for name, cases in CORPORA.items():
+        scores: dict[bool, list[float]] = {True: [], False: []}
+        before = []
+        for document, gold, tuned_on in cases():
+            theirs = hips_outline(HIPS / document.id / "candidates.csv") if document.format == "hips" else None
+            before.append(outline_teds(gold, theirs or marked(document)))
+            scores[tuned_on].append(outline_teds(gold, recovered(document)))
+            each.append((name, document.id, "tuning" if tuned_on else "held out", before[-1], scores[tuned_on][-1]))
+        parts = [f"{mean(part):.3f} ({len(part)})" for part in (scores[True] + scores[False], *scores.values())]
+        rows.append((name, f"{mean(before):.3f}", *parts))
+    print_table("Outline TEDS (documents)", ("Input", "Parser's own", "Rules", "Tuning part", "Held-out part"), rows)
+    if "--each" in sys.argv:
+        print_table("Outline TEDS by document", ("Input", "Document", "Part", "Parser's own", "Rules"), each)
+
+
+if __name__ == "__main__":
+    main()

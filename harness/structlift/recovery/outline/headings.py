@@ -1,0 +1,87 @@
+"""The steps from a document's lines to its outline."""
+
+from bisect import bisect_right
+from collections.abc import Container
+
+from structlift.model import Document, Kind, Section, Span
+from structlift.recovery.outline import wording
+from structlift.recovery.outline.contents import contents_spans, paged_runs
+from structlift.recovery.outline.levels import find_levels
+from structlift.recovery.outline.lines import Line, body_style, short_lines
+from structlift.recovery.outline.listed import Body, Listing, find_listed
+from structlift.recovery.outline.margins import attach_hanging_numbers, without_running_heads
+from structlift.recovery.outline.sequences import find_numbered
+from structlift.recovery.outline.sound import is_sound
+from structlift.recovery.outline.unnumbered import find_unnumbered
+
+
+def recover_outline(document: Document) -> tuple[Section, ...]:
+    """The document's headings in text order. A heading that is listed in the contents but lost has an empty span."""
+    style = body_style(document)
+    spans = contents_spans(document)
+    lines = without_running_heads(
+        document, attach_hanging_numbers(_outside(short_lines(document, style), spans), style)
+    )
+    has_cues = sum(line.prominent for line in lines) >= max(2, len(document.text) / 30_000)
+
+    body = Body(document, lines, style)
+    listings: dict[Line, Listing] = {}
+    for run, span in zip(paged_runs(document), spans, strict=True):
+        listings |= {listing.line: listing for listing in find_listed(run, span, body) if listing.line}
+    for line, listing in listings.items():
+        entry = listing.entry
+        is_cut = entry.key != line.key and (entry.key.startswith(line.key) or line.key.startswith(entry.key))
+        if (entry.readings and not line.readings) or (
+            is_cut and entry.is_clean and (entry.readings or not line.readings)
+        ):
+            line.text, line.readings, line.title, line.key = entry.text, entry.readings, entry.title, entry.key
+    lines = sorted(
+        {*lines, *listings}, key=lambda line: (line.span, listings[line].entry.span if line in listings else ())
+    )
+    known = {*listings, *find_numbered(lines, set(listings), style, has_cues)}
+    if is_sound(document, lines, known):
+        return _as_marked(document)
+
+    found = known | find_unnumbered(document, lines, known, set(listings), has_cues)
+    found |= {line for line in lines if spans and line.span.start == spans[0].start}
+    headings = _without_cover([line for line in lines if line in found], known, listings, document, spans)
+    levels = find_levels(headings, listings, known)
+    return tuple(Section(level, line.text, line.span) for level, line in zip(levels, headings, strict=True))
+
+
+def _outside(lines: list[Line], spans: list[Span]) -> list[Line]:
+    """All but the entries of the contents; their title stays."""
+    starts = [span.start for span in spans]
+    return [
+        line
+        for line in lines
+        if not (place := bisect_right(starts, line.span.start))
+        or line.span.start >= spans[place - 1].end
+        or (line.span.start == starts[place - 1] and "contents" in line.key or line.key in wording.CONTENTS)
+    ]
+
+
+def _as_marked(document: Document) -> tuple[Section, ...]:
+    return tuple(
+        Section(max(block.level or 1, 1), " ".join(document.text_of(block).split()), block.span)
+        for block in document.blocks
+        if block.kind is Kind.HEADING
+    )
+
+
+def _without_cover(
+    headings: list[Line], known: set[Line], listed: Container[Line], document: Document, contents: list[Span]
+) -> list[Line]:
+    """The title, authors and publisher are in display type, but head no sections."""
+    if len(headings) < 4:
+        return headings
+    end = 0
+    if contents and contents[0].start < len(document.text) / 6:
+        end = contents[0].start
+    else:
+        first = next((line for line in headings if line in known or line.key in wording.STOCK), None)
+        if first and first.span.start < 3000:
+            end = first.span.start
+        elif headings[0].span.start < 500 and all(line.look[:2] < headings[0].look[:2] for line in headings[1:]):
+            end = headings[0].span.end
+    return [line for line in headings if line.span.start >= end or line in listed or line.key in wording.MATTER]

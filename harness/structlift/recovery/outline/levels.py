@@ -1,0 +1,201 @@
+"""Giving each heading its depth, from its number, its place in the contents and its look."""
+
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from structlift.recovery.outline import wording
+from structlift.recovery.outline.lines import UNMARKED, Line, Look
+from structlift.recovery.outline.listed import Listing
+from structlift.recovery.outline.numbers import RANKS, Number
+
+_DEEPEST = 12
+_MANY = 15
+_INDENT, _COLUMN = 12, 200
+_CHAPTER = RANKS["chapter"]
+
+
+@dataclass(slots=True)
+class _Heading:
+    """`goes_on` says that a later heading continues this one's numbering, so all until then lies inside it."""
+
+    line: Line
+    number: Number | None
+    look: Look
+    listing: Listing | None
+    is_known: bool
+    goes_on: bool = False
+
+
+def find_levels(lines: list[Line], listings: dict[Line, Listing], known: set[Line]) -> list[int]:
+    headings = [_Heading(line, line.number, line.look, listings.get(line), line in known) for line in lines]
+    _even_out_looks(headings)
+    _absorb_rare_looks(headings)
+    _mark_sequences(headings)
+    levels = []
+    ancestors: list[_Heading] = []
+    for heading in headings:
+        del ancestors[min(_depth(heading, ancestors), _DEEPEST - 1) :]
+        ancestors.append(heading)
+        levels.append(len(ancestors))
+    return levels
+
+
+def _even_out_looks(headings: list[_Heading]) -> None:
+    """A heading that a parser missed, or that the text lacks, takes the look of others of its kind."""
+    kinds: defaultdict[object, list[_Heading]] = defaultdict(list)
+    for heading in headings:
+        if heading.number:
+            kinds[heading.number.kind].append(heading)
+        elif heading.listing:
+            kinds[heading.listing.page is None].append(heading)
+    for alike in kinds.values():
+        looks = Counter(heading.look for heading in alike if _has_look(heading.look))
+        for heading in alike:
+            if looks and (not _has_look(heading.look) or (heading.number and not heading.look.size)):
+                heading.look = max(looks, key=looks.__getitem__)
+
+
+def _absorb_rare_looks(headings: list[_Heading]) -> None:
+    """One or two headings among many make no level of their own: they take the nearest common size."""
+    counts = Counter(heading.look[:2] for heading in headings)
+    common = [rank for rank, count in counts.items() if count >= max(3, len(headings) / 100)]
+    if sum(counts[rank] for rank in common) < _MANY:
+        return
+    for heading in headings:
+        size, mark = heading.look[:2]
+        if not heading.is_known and (size, mark) not in common and _has_look(heading.look):
+            size, mark = min(common, key=lambda rank: (abs(rank[0] - size), abs(rank[1] - mark), -counts[rank]))
+            heading.look = heading.look._replace(size=size, mark=mark)
+
+
+def _has_look(look: Look) -> bool:
+    return look.size > 0 or look.mark != UNMARKED
+
+
+def _mark_sequences(headings: list[_Heading]) -> None:
+    latest: dict[tuple[str, int], _Heading] = {}
+    previous = None
+    for heading in headings:
+        if number := heading.number:
+            for earlier in (latest.get(number.kind), previous):
+                if earlier and earlier.number and (_is_next(number, earlier.number) or _holds(earlier.number, number)):
+                    earlier.goes_on = True
+            previous = latest[number.kind] = heading
+
+
+def _is_next(number: Number, earlier: Number) -> bool:
+    is_sibling = number.kind == earlier.kind and number.path[:-1] == earlier.path[:-1]
+    return is_sibling and number.follows(earlier) and (not number.is_first or number.path == earlier.path)
+
+
+def _holds(outer: Number, inner: Number) -> bool:
+    depth = len(outer.path)
+    return depth < len(inner.path) and inner.path[:depth] == outer.path
+
+
+def _depth(heading: _Heading, ancestors: list[_Heading]) -> int:
+    """How many of the open headings stay open above this one."""
+    if number := heading.number:
+        numbered = [(depth, other.number) for depth, other in enumerate(ancestors) if other.number][::-1]
+        for depth, other in numbered:
+            if _is_next(number, other):
+                return depth
+        for depth, other in numbered:
+            if _holds(other, number):
+                return depth + 1
+        for depth, other in numbered:
+            is_nested_anew = number.is_first and depth < len(ancestors) - 1 and ancestors[depth].goes_on
+            if _same_rank(number, other) and not is_nested_anew:
+                return depth
+    depth = len(ancestors)
+    while depth and (order := _compare(heading, ancestors[depth - 1])) >= 0:
+        depth -= 1
+        if order == 0:
+            break
+    return depth
+
+
+def _same_rank(number: Number, other: Number) -> bool:
+    if number.scheme in RANKS and other.scheme in RANKS:
+        return RANKS[number.scheme] == RANKS[other.scheme] and len(number.path) == len(other.path)
+    return number.kind == other.kind
+
+
+def _compare(heading: _Heading, above: _Heading) -> int:
+    """Positive if `heading` is of a higher rank than the open heading, 0 if its peer, negative if it lies inside."""
+    for rule in (_by_number, _by_name, _by_size, _by_contents, _by_stock_title):
+        if (order := rule(heading, above)) is not None:
+            return order
+    if heading.number and above.number:
+        return -1
+    if not heading.look.size and (heading.number or above.number or heading.is_known != above.is_known):
+        if not (_has_look(heading.look) and heading.look == above.look and _is_telling(heading, above)):
+            return 1 if heading.is_known and not above.is_known else -1
+    if heading.listing and above.listing and not heading.look.size:
+        return 0
+    return (heading.look > above.look) - (heading.look < above.look)
+
+
+def _is_telling(heading: _Heading, above: _Heading) -> bool:
+    return heading.look.mark != UNMARKED
+
+
+def _by_number(heading: _Heading, above: _Heading) -> int | None:
+    number, other = heading.number, above.number
+    if number and other:
+        if number.scheme in RANKS and other.scheme in RANKS:
+            return RANKS[other.scheme] - RANKS[number.scheme] or len(other.path) - len(number.path)
+        if number.scheme == other.scheme:
+            return len(other.path) - len(number.path)
+    is_doubtful = heading.listing and not above.listing and not above.line.prominent
+    return -1 if above.goes_on and not is_doubtful else None
+
+
+def _by_name(heading: _Heading, above: _Heading) -> int | None:
+    """Parts and chapters are large whatever their type; a preface or a bibliography stands outside the numbering."""
+    rank, other_rank = (RANKS.get(one.number.scheme, 9) if one.number else 9 for one in (heading, above))
+    is_smaller = (_by_size(heading, above) or 0) < 0
+    if _is_matter(heading):
+        return 0 if _is_matter(above) and not is_smaller else None if is_smaller and not heading.listing else 1
+    if rank <= _CHAPTER and not (above.number and is_smaller):
+        return 1
+    if (
+        other_rank < _CHAPTER
+        or (other_rank < 9 and not heading.look.size)
+        or (above.number and above.number.scheme == "item")
+    ):
+        return -1
+    if _is_matter(above) and not above.line.key.startswith(wording.APPENDIX):
+        return 1 if heading.is_known and (not is_smaller or above.line.key in wording.CONTENTS) else None
+    return None
+
+
+def _is_matter(heading: _Heading) -> bool:
+    key = heading.line.key
+    return not heading.number and (key in wording.MATTER or key.startswith(wording.APPENDIX))
+
+
+def _by_stock_title(heading: _Heading, above: _Heading) -> int | None:
+    """With nothing else to go by, "Methods" and "Results" hold the headings between them."""
+    if heading.look.size or heading.is_known or above.is_known:
+        return None
+    is_stock, is_under_stock = (one.line.key in wording.STOCK for one in (heading, above))
+    return is_stock - is_under_stock if is_stock or is_under_stock else None
+
+
+def _by_size(heading: _Heading, above: _Heading) -> int | None:
+    (size, mark, *_), (other_size, other_mark, *_) = heading.look, above.look
+    if size and other_size and abs(size - other_size) > 0.04 * size:
+        return 1 if size > other_size else -1
+    return None if UNMARKED in (mark, other_mark) else mark - other_mark or None
+
+
+def _by_contents(heading: _Heading, above: _Heading) -> int | None:
+    """An entry with no page number heads a group; an indented one lies inside the one before."""
+    if not heading.listing or not above.listing:
+        return None
+    block, other = heading.listing.entry.block, above.listing.entry.block
+    if block.bbox and other.bbox and block.page == other.page and not (heading.number or above.number):
+        if _INDENT < abs(shift := other.bbox[0] - block.bbox[0]) < _COLUMN:
+            return 1 if shift > 0 else -1
+    return (heading.listing.page is None) - (above.listing.page is None) or None

@@ -1,0 +1,135 @@
+"""The short lines of a document, any of which may be a heading, and how each is set."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from structlift.model import Block, Document, Kind, Span, Style
+from structlift.recovery.outline import wording
+from structlift.recovery.outline.numbers import RANKS, Number, split_number
+
+_TEXT_KINDS = frozenset({Kind.PARAGRAPH, Kind.HEADING, Kind.LIST_ITEM, Kind.CAPTION})
+_GOES_ON_IN_LOWER_CASE = re.compile(r"\s{1,4}[a-z]{2,}[ ,.]")
+_BULLETED_SECTION = re.compile(r"- \d+\.\d")
+UNMARKED = -99
+
+
+class Look(NamedTuple):
+    """The greater look is the more prominent. `mark` is minus the level that a parser gave."""
+
+    size: float
+    mark: int
+    capitals: bool
+    bold: bool
+    upright: bool
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """`title` is `text` less its number, and `key` its letters. `alone` says that it fills its block."""
+
+    span: Span
+    block: Block
+    text: str
+    readings: tuple[Number, ...]
+    title: str
+    key: str
+    look: Look
+    alone: bool
+    prominent: bool
+    runs_on: bool = False
+    number: Number | None = None
+
+    @property
+    def marked(self) -> bool:
+        return self.block.kind is Kind.HEADING
+
+    @property
+    def is_clean(self) -> bool:
+        """Fit to be a title though no line of the body bears it out."""
+        return (
+            self.plausible
+            and wording.reads_as_title(self.title.rstrip("."))
+            and ".." not in self.title.replace(" ", "")
+        )
+
+    @property
+    def plausible(self) -> bool:
+        if self.readings and not self.title:
+            return self.readings[0].scheme in RANKS
+        return wording.may_be_title(self.title) and self.block.kind is not Kind.CAPTION
+
+
+def body_style(document: Document) -> Style:
+    lengths: Counter[Style] = Counter()
+    for block in document.blocks:
+        if block.kind in _TEXT_KINDS and block.kind is not Kind.HEADING:
+            lengths[block.style or Style()] += block.end - block.start
+    return max(lengths, key=lengths.__getitem__, default=Style())
+
+
+def short_lines(document: Document, body: Style) -> list[Line]:
+    lines: list[Line] = []
+    for block in document.blocks:
+        if block.kind not in _TEXT_KINDS:
+            continue
+        for span in _spans(document, block):
+            line = make_line(_unwrapped(document.text_of(span)), span, block, body)
+            if lines and _goes_on(lines[-1], line):
+                first = lines.pop()
+                main = line if not first.title and line.prominent else first
+                line = make_line(f"{first.text} {line.text}", Span(first.span.start, span.end), main.block, body)
+                line.alone = first.alone
+            line.runs_on = bool(_GOES_ON_IN_LOWER_CASE.match(document.text, span.end))
+            lines.append(line)
+    return lines
+
+
+def make_line(text: str, span: Span, block: Block, body: Style) -> Line:
+    readings, title = split_number(text)
+    style, marked = block.style or Style(), block.kind is Kind.HEADING
+    ratio = style.size / body.size if style.size and body.size else 1
+    prominent = marked or 1.08 < ratio < 6 or (style.bold and not body.bold and 0.87 < ratio < 6)
+    capitals = title.isupper() and len(title) > 4 and title.isascii()
+    mark = -(block.level or 1) if marked else UNMARKED
+    look = Look(round(2 * (style.size or 0)) / 2, mark, capitals, style.bold, not style.italic)
+    return Line(span, block, text, readings, title, wording.letters(title), look, span == block.span, prominent)
+
+
+def _spans(document: Document, block: Block) -> list[Span]:
+    """A heading, or a block of known type, is one line however it wraps."""
+    if block.kind is Kind.HEADING or (block.style and block.style.size):
+        return [block.span] if 0 < block.end - block.start <= wording.LONGEST_TITLE else []
+    spans, start = [], block.start
+    for text in document.text_of(block).split("\n"):
+        if text.strip() and len(text) <= wording.LONGEST_TITLE:
+            bullet = 2 * bool(_BULLETED_SECTION.match(text))
+            spans.append(Span(start + bullet, start + len(text.rstrip())))
+        start += len(text) + 1
+    return spans
+
+
+def _unwrapped(text: str) -> str:
+    """On one line. A number that hangs in the margin is often drawn, and so extracted, after its title."""
+    above, _, last = text.rpartition("\n")
+    if above and last.endswith((".", ")")) and not split_number(last)[1]:
+        text = f"{last} {above}"
+    return " ".join(text.split())
+
+
+def _goes_on(first: Line, second: Line) -> bool:
+    """A number above its title, or a heading cut in two where it wraps."""
+    if second.span.start - first.span.end > 2 or first.block.page != second.block.page or not second.title:
+        return False
+    if len(first.text) + len(second.text) > wording.LONGEST_TITLE:
+        return False
+    if first.readings and not first.title:
+        if first.block.bbox and second.block.bbox and second.block.bbox[3] < first.block.bbox[1]:
+            return False
+        named = first.readings[0].scheme in RANKS
+        numbered = bool(second.readings) and not second.text.startswith(("A ", "I "))
+        set_alike = second.prominent if first.prominent else named or first.text.endswith(".")
+        return not numbered and set_alike and wording.reads_as_title(second.title)
+    wraps = second.text[0].islower() and len(first.text) > 25 or wording.is_unfinished(first.text)
+    return wraps and first.prominent and not second.readings and first.look == second.look

@@ -1,0 +1,200 @@
+"""Finding, in the body, the headings that the printed contents list."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from rapidfuzz import fuzz, process
+
+from structlift.model import Block, Document, Kind, Span, Style
+from structlift.recovery.outline import wording
+from structlift.recovery.outline.contents import Entry
+from structlift.recovery.outline.lines import Line, make_line
+
+_MOST_NAMESAKES = 40
+_MOST_COMPARED = 400
+_CLOSE = 85
+_SOMEWHAT_CLOSE = 62
+_LINE = re.compile(r"[^\n]+")
+
+
+@dataclass(slots=True, eq=False)
+class Listing:
+    """An entry of the contents, and the `line` that it points at."""
+
+    entry: Line
+    page: int | None
+    line: Line | None = None
+
+
+class Body:
+    """The lines outside the contents, indexed by wording and place."""
+
+    def __init__(self, document: Document, lines: list[Line], style: Style) -> None:
+        self.document, self.lines, self.style = document, lines, style
+        self.starts = [line.span.start for line in lines]
+        self.by_key: defaultdict[str, list[Line]] = defaultdict(list)
+        for line in lines:
+            self.by_key[_key(line)].append(line)
+
+    def namesakes(self, entry: Line, after: int) -> list[Line]:
+        lines = self.by_key.get(_key(entry), [])
+        first = bisect_left(lines, after, key=lambda line: line.span.start)
+        return lines[first : first + _MOST_NAMESAKES]
+
+    def between(self, start: int, end: int) -> list[Line]:
+        return self.lines[bisect_left(self.starts, start) : bisect_left(self.starts, end)]
+
+
+def find_listed(run: list[Entry], span: Span, body: Body) -> list[Listing]:
+    """The entries that point at a line, in text order; none if too few do for this to be a list of headings."""
+    listings = [listing for listing in _entries(run, span, body) if not wording.CAPTION.match(listing.entry.text)]
+    offset = _page_offset(listings, body, span)
+    if offset is not None:
+        _sort_by_page(listings)
+    _match_exactly(listings, body, span, offset)
+    if sum(listing.line is not None for listing in listings) < max(2, len(listings) / (3 if offset is None else 5)):
+        return []
+    _match_loosely(listings, body, span, offset)
+    return [listing for listing in listings if listing.line]
+
+
+def _key(line: Line) -> str:
+    return line.key or wording.letters(line.text)
+
+
+def _entries(run: list[Entry], span: Span, body: Body) -> Iterator[Listing]:
+    """A line with no page number is the start of the next entry, or else an entry that heads a group."""
+    document, start = body.document, span.start
+    if start == run[0].span.start:
+        opening = document.text.rfind("\n", 0, max(start - 2, 0)) + 1
+        start = opening if start - opening < 100 else start
+    for entry in run:
+        pieces = [(found[0], found.start()) for found in _LINE.finditer(document.text, start, entry.span.start)]
+        waiting: list[Line] = []
+        for printed, place in [*pieces, (entry.text, entry.span.start)]:
+            text = " ".join(printed.replace("|", " ").split()).rstrip(" .…")
+            line = make_line(text, Span(place, place + len(printed)), document.block_at(place), body.style)
+            hangs = bool(line.readings) and not line.title and place == entry.span.start
+            while waiting and (hangs or _wraps(waiting[-1], line, body)):
+                above = waiting.pop()
+                text = f"{line.text}. {above.text}" if hangs else f"{above.text} {line.text}"
+                line, hangs = make_line(text, above.span, above.block, body.style), False
+            if (line.key or line.readings) and not text.isdigit():
+                waiting.append(line)
+        for line in waiting:
+            yield Listing(line, entry.page if line is waiting[-1] else None)
+        start = entry.span.end
+
+
+def _wraps(above: Line, line: Line, body: Body) -> bool:
+    if line.readings and not line.text.startswith("A "):
+        return False
+    if above.key + line.key in body.by_key:
+        return True
+    return not above.title or (above.key not in body.by_key and line.key not in body.by_key and len(above.text) > 35)
+
+
+def _sort_by_page(listings: list[Listing]) -> None:
+    """Some contents list whole groups out of order. An entry with no page stays before the one that it heads."""
+    pages, page, lowest = {}, 0, None
+    for listing in reversed(listings):
+        page = pages[listing] = listing.page if listing.page is not None else page
+        lowest = page if lowest is None else min(page, lowest)
+        if listing.entry.readings and listing.entry.readings[0].scheme == "part":
+            pages[listing], lowest = lowest, None
+    falls = sum(pages[above] > pages[below] + 10 for above, below in pairwise(listings))
+    if falls and not any(listing.page == 1 for listing in listings[len(listings) // 2 :]):
+        listings.sort(key=pages.__getitem__)
+
+
+def _page_offset(listings: list[Listing], body: Body, span: Span) -> int | None:
+    """What must be added to a printed page number to give the page of the file, if enough entries agree."""
+    votes: Counter[int] = Counter()
+    for listing in listings:
+        if listing.page:
+            namesakes = body.namesakes(listing.entry, span.end)
+            votes.update({line.block.page - listing.page for line in namesakes if line.block.page})
+    agreed = (offset for offset, count in votes.most_common(1) if count >= max(3, len(listings) / 4))
+    return next(agreed, None)
+
+
+def _weight(listing: Listing, line: Line, offset: int | None) -> float:
+    on_its_page = bool(listing.page and line.block.page and line.block.page - listing.page == offset)
+    numbers = listing.entry.readings[:1], line.readings[:1]
+    agreement = 1 if numbers[0] == numbers[1] else -0.9 * all(numbers)
+    display = min(line.look.size, 40) / 50 + 0.1 * line.marked / (line.block.level or 1)
+    return 1 + 2 * on_its_page + line.prominent + line.alone / 4 + agreement + display
+
+
+def _match_exactly(listings: list[Listing], body: Body, span: Span, offset: int | None) -> None:
+    """The heaviest chain of pairs that is in order both in the contents and in the body."""
+    ends: list[int] = []
+    chains: list[tuple[float, _Link]] = []
+    for listing in listings:
+        for line in reversed(body.namesakes(listing.entry, _earliest(listing, body, span, offset))):
+            place = bisect_left(ends, line.span.start)
+            weight, before = chains[place - 1] if place else (0.0, None)
+            weight += _weight(listing, line, offset)
+            stop = bisect_right(chains, weight, lo=place, key=lambda chain: chain[0])
+            if stop > place or place == len(ends) or ends[place] > line.span.start:
+                ends[place:stop], chains[place:stop] = [line.span.start], [(weight, _Link(listing, line, before))]
+    link = chains[-1][1] if chains else None
+    while link:
+        link.listing.line, link = link.line, link.before
+
+
+@dataclass(slots=True)
+class _Link:
+    listing: Listing
+    line: Line
+    before: "_Link | None"
+
+
+def _earliest(listing: Listing, body: Body, span: Span, offset: int | None) -> int:
+    """Front matter may come before the contents; a common title is sought from near its page."""
+    if listing.page == 0 or listing.entry.key in wording.MATTER:
+        return 0
+    if listing.page and offset is not None and len(body.by_key.get(_key(listing.entry), ())) > _MOST_NAMESAKES:
+        return body.document.page_spans.get(listing.page + offset - 1, Span(span.end, 0)).start
+    return span.end
+
+
+def _match_loosely(listings: list[Listing], body: Body, span: Span, offset: int | None) -> None:
+    """Seek each remaining entry between its neighbours. If it is lost from the text, mark the start of its page."""
+    document = body.document
+    limits: list[tuple[int, int | None]] = []
+    end, printed = len(document.text), None
+    for listing in reversed(listings):
+        printed = listing.page if listing.page is not None else printed
+        limits.append((end, printed))
+        end = listing.line.span.start if listing.line else end
+    start = span.end
+    for listing, (end, printed) in zip(listings, reversed(limits), strict=True):
+        entry = listing.entry
+        if not listing.line:
+            page = document.page_spans.get(printed + offset) if printed and offset is not None else None
+            on_page = page is not None and page.start <= end and page.end >= start
+            first, last = (max(start, page.start), min(end, page.end)) if page and on_page else (start, end)
+            listing.line = _closest(entry, body.between(first, last)[:_MOST_COMPARED], on_page)
+            if not listing.line and on_page and entry.is_clean and (listing.page or entry.readings):
+                block = Block(Kind.PARAGRAPH, first, first, document.block_at(first).page)
+                listing.line = make_line(entry.text, block.span, block, body.style)
+        start = max(start, listing.line.span.end) if listing.line else start
+
+
+def _closest(entry: Line, lines: list[Line], on_page: bool) -> Line | None:
+    keys = [line.key for line in lines]
+    found = process.extractOne(entry.key, keys, scorer=fuzz.ratio, score_cutoff=_SOMEWHAT_CLOSE) if entry.key else None
+    if found and (found[1] >= _CLOSE or (on_page and lines[found[2]].prominent)):
+        return lines[found[2]]
+    for line in lines:
+        same_number = bool(entry.readings) and entry.readings[:1] == line.readings[:1]
+        shorter, longer = sorted((entry.key, line.key), key=len)
+        opens = longer.startswith(shorter) and len(shorter) > max(10, len(longer) / 4)
+        if opens + same_number + (line.prominent and line.plausible) >= 2:
+            return line
+    return None

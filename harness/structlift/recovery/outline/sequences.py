@@ -1,0 +1,147 @@
+"""Numbered headings: lines whose numbers run in sequence through the document, unlike those of a list."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from itertools import pairwise
+from statistics import median
+
+from structlift.model import Style
+from structlift.recovery.outline import wording
+from structlift.recovery.outline.lines import Line
+from structlift.recovery.outline.numbers import APPENDICES, RANKS, Number
+
+_OPEN_RUNS = 6
+_SHORTEST_SECTION = 60
+_LONGEST_LIST_ITEM = 600
+
+
+@dataclass(slots=True)
+class _Run:
+    """Lines that are set alike, with numbers that follow one another."""
+
+    lines: list[Line] = field(default_factory=list)
+    numbers: list[Number] = field(default_factory=list)
+
+
+def find_numbered(lines: list[Line], listed: set[Line], body: Style, has_cues: bool) -> list[Line]:
+    """Also settles `number` on each line that it gives. `has_cues` says that headings are set apart from the text."""
+    candidates = [line for line in lines if line.readings and (line in listed or _is_candidate(line, body))]
+    found: set[Line] = set()
+    for run in _runs(candidates):
+        if _is_of_headings(run, listed, has_cues):
+            for line, number in zip(run.lines, run.numbers, strict=True):
+                line.number = number
+            found.update(run.lines)
+    _add_parents(candidates, found)
+    for line in candidates:
+        if line not in found and (line.prominent or line in listed) and _is_unmistakable(line, line in listed):
+            line.number = line.readings[0]
+            if RANKS.get(line.number.scheme, 0) > 0 or len(line.number.path) > 1:
+                found.add(line)
+    return [line for line in candidates if line in found]
+
+
+def _is_candidate(line: Line, body: Style) -> bool:
+    if not line.plausible or (
+        line.look.size and body.size and line.look.size < (0.8 if line.look.capitals else 0.88) * body.size
+    ):
+        return False
+    if line.prominent:
+        return line.marked or wording.reads_as_title(line.title.rstrip(".:：") or "A")
+    number = line.readings[0]
+    if line.title.endswith(".") and number.scheme not in RANKS and len(number.path) == 1 and not line.look.capitals:
+        return False
+    return not line.runs_on and wording.reads_as_title(line.title or "A")
+
+
+def _is_unmistakable(line: Line, is_listed: bool) -> bool:
+    """Out of sequence, "A Study" and "3 Ways" have no number."""
+    number = line.readings[0]
+    if len(number.path) > 1 or (is_listed and line.text[0].isdigit()):
+        return True
+    return number.scheme != "1" and not line.text.startswith("I ")
+
+
+def _family(number: Number, line: Line) -> tuple[str, bool]:
+    is_dotted = number.scheme == "1" and len(number.path) > 1
+    return ("1.1", True) if is_dotted else (number.scheme, line.prominent or number.scheme in RANKS)
+
+
+def _runs(candidates: list[Line]) -> list[_Run]:
+    """Each line joins the recent run that it continues best, or opens one."""
+    runs: defaultdict[tuple[str, bool], list[_Run]] = defaultdict(list)
+    for line in candidates:
+        options = [
+            (_step(run, number, line), age, run, number)
+            for number in line.readings
+            for age, run in enumerate(reversed(runs[_family(number, line)][-_OPEN_RUNS:]))
+            if number.follows(run.numbers[-1])
+        ]
+        if options and (options[0][0] <= 1 or not line.readings[0].is_first):
+            _, _, run, number = min(options, key=lambda option: option[:2])
+            family = runs[_family(number, line)]
+            recent = family[-_OPEN_RUNS:]
+            family[-_OPEN_RUNS:] = [*(other for other in recent if other is not run), run]
+        else:
+            run, number = _Run(), line.readings[0]
+            runs[_family(number, line)].append(run)
+        run.lines.append(line)
+        run.numbers.append(number)
+    return [run for family in runs.values() for run in family]
+
+
+def _step(run: _Run, number: Number, line: Line) -> float:
+    last = run.numbers[-1]
+    if len(number.path) > 1:
+        return 1
+    unlike = line.look.size != run.lines[-1].look.size
+    return max(min(number.path[0] - last.path[0], number.path[0] % APPENDICES), 1) + 2.5 * unlike
+
+
+def _is_of_headings(run: _Run, listed: set[Line], has_cues: bool) -> bool:
+    lines, first = run.lines, run.numbers[0]
+    if len(lines) < 2:
+        return False
+    if sum(line in listed or line.marked for line in lines) * 2 > len(lines):
+        return True
+    gaps = [below.span.start - above.span.end for above, below in pairwise(lines)]
+    filled = sum(gap > _SHORTEST_SECTION for gap in gaps)
+    is_evident = first.scheme in RANKS or len(first.path) > 1
+    if filled < (0.4 if is_evident or lines[0].prominent else 0.7) * (len(lines) - 1):
+        return False
+    if is_evident or lines[0].prominent:
+        return True
+    if first.path[0] % APPENDICES > 2 or (first.scheme == "1" and len(lines) < 3):
+        return False
+    if "一" in first.scheme or all(line.alone and (line.look.capitals or not line.look.upright) for line in lines):
+        return True
+    steps = [after.path[0] - before.path[0] for before, after in pairwise(run.numbers)]
+    if steps.count(1) < 0.7 * len(steps):
+        return False
+    if median(gaps) > _LONGEST_LIST_ITEM and all(line.alone for line in lines):
+        return True
+    return not has_cues and len(lines) >= 3 and first.scheme[-1] != ")"
+
+
+def _add_parents(candidates: list[Line], found: set[Line]) -> None:
+    """The "3" just before "3.1" is a heading, however it is set."""
+    latest: dict[int, tuple[Line, Number]] = {}
+    lead = 0
+    for line in candidates:
+        number = line.number
+        if number and number.scheme == "1" and len(number.path) > 1:
+            if number.path[0] != lead and number.path[0] in latest:
+                parent, reading = latest[number.path[0]]
+                parent.number = reading
+                found.add(parent)
+            lead, latest = number.path[0], {}
+        elif len((reading := line.readings[0]).path) == 1 and reading.scheme in (
+            "1",
+            "1.",
+            "chapter",
+            "章",
+            "appendix",
+        ):
+            rival = latest.get(reading.path[0])
+            if not rival or (line in found, line.look) >= (rival[0] in found, rival[0].look):
+                latest[reading.path[0]] = line, reading

@@ -1,0 +1,105 @@
+"""Headings that neither the contents nor a number vouch for, known by how they are set."""
+
+from bisect import bisect_right
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+
+from structlift.model import Document, Kind
+from structlift.recovery.outline import wording
+from structlift.recovery.outline.lines import Line, Look
+from structlift.recovery.outline.numbers import APPENDICES
+
+# An author who numbers or lists sections has said what the outline is: lesser headings only divide what is long.
+_LONG_SECTION = 12_000
+_LONG_SECTION_UNGUIDED = 1_000
+_CHARACTERS_PER_HEADING = 4_000
+_MOST_TIERS = 30
+_SHORTEST_PROSE = 80
+
+
+def find_unnumbered(
+    document: Document, lines: list[Line], known: set[Line], listed: set[Line], has_cues: bool
+) -> set[Line]:
+    is_guided = _guides([line for line in known if line.prominent or not has_cues or line in listed], document)
+    found = set(_stock(lines, known, has_cues, is_guided))
+    candidates = [line for line in lines if line not in known and _stands_out(document, line, has_cues)]
+    if not is_guided:
+        found |= {line for line in candidates if line.marked}
+        return _dividing(document, candidates, known, found, _LONG_SECTION_UNGUIDED, len(lines))
+    if has_cues:
+        found |= _peers(candidates, known)
+    repeats = Counter(line.key for line in candidates)
+    minor = [line for line in candidates if repeats[line.key] <= 2 and not _titles_table(document, line)]
+    return _dividing(document, minor, known, found, _LONG_SECTION, len(document.text) / _CHARACTERS_PER_HEADING)
+
+
+def _dividing(
+    document: Document, candidates: list[Line], known: set[Line], found: set[Line], longest: int, most: float
+) -> set[Line]:
+    """Divide the sections longer than `longest`, look by look from the most prominent, up to `most` headings."""
+    tiers: defaultdict[Look, list[Line]] = defaultdict(list)
+    for line in candidates:
+        if line not in found:
+            tiers[line.look].append(line)
+    for look in sorted(tiers, reverse=True)[:_MOST_TIERS]:
+        starts = [0, *sorted(line.span.start for line in known | found), len(document.text)]
+        sections: defaultdict[tuple[int, int], list[Line]] = defaultdict(list)
+        for line in tiers[look]:
+            place = bisect_right(starts, line.span.start)
+            sections[starts[place] - starts[place - 1], place].append(line)
+        for (length, _), inside in sorted(sections.items(), key=lambda section: section[0], reverse=True):
+            if length > longest and len(known) + len(found) < most:
+                found.update(inside)
+    return found
+
+
+def _titles_table(document: Document, line: Line) -> bool:
+    return document.block_at(line.span.end + 2).kind is Kind.TABLE
+
+
+def _guides(known: list[Line], document: Document) -> bool:
+    starts = sorted(line.span.start for line in known)
+    return len(starts) >= 4 and starts[-1] - starts[0] > len(document.text) / 4
+
+
+def _stock(lines: list[Line], known: set[Line], has_cues: bool, is_guided: bool) -> Iterator[Line]:
+    """Lines with the usual names of divisions; where the body has its own outline, only those outside it."""
+    body = [line.span.start for line in known if not _is_back_matter(line)] if is_guided else []
+    start, end = min(body, default=0), max(body, default=0)
+    for line in lines:
+        is_named = line.key in (wording.MATTER if is_guided else wording.STOCK) and wording.reads_as_title(line.title)
+        if is_named and not start < line.span.start < end and line not in known:
+            if line.prominent or (line.look.capitals and line.alone) or not has_cues:
+                yield line
+
+
+def _is_back_matter(line: Line) -> bool:
+    return line.number is not None and (line.number.path[0] > APPENDICES or line.number.scheme in ("appendix", "A."))
+
+
+def _stands_out(document: Document, line: Line, has_cues: bool) -> bool:
+    if not line.plausible:
+        return False
+    if line.marked:
+        return not wording.is_unfinished(line.text)
+    if not wording.reads_as_title(line.title) or line.block.kind is Kind.LIST_ITEM:
+        return False
+    if has_cues:
+        return line.prominent and line.alone
+    following = document.text[line.span.end : line.span.end + _SHORTEST_PROSE + 2].lstrip("\n")
+    opens_prose = wording.length(following.partition("\n")[0]) >= _SHORTEST_PROSE and not following[0].islower()
+    is_text = document.block_at(line.span.end + 2).kind is Kind.PARAGRAPH
+    return line.span.start == line.block.start and opens_prose and is_text and wording.length(line.text) <= 70
+
+
+def _peers(candidates: list[Line], known: set[Line]) -> set[Line]:
+    """Lines in a look that mostly belongs to known headings. Below the top, numbered ones have no unnumbered peers."""
+    vouched, others = Counter(line.look for line in known), Counter(line.look for line in candidates)
+    top = max((look for look, count in vouched.items() if count >= 2), default=None)
+    unnumbered = {line.look for line in known if not line.number}
+    return {
+        line
+        for line in candidates
+        if vouched[line.look] >= max(2, others[line.look] * 1.5)
+        and (line.look == top or line.look in unnumbered or line.readings)
+    }
