@@ -6,11 +6,11 @@ from dataclasses import replace
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.documents_by_page import paged, unpaged
 
 from structlift.model import Continuation, DocumentBuilder, Heading, Kind, Link, Overlay, Structure, parents
 from structlift.readers import catalogue
 from structlift.recovery.anchoring import Unanchored, anchor
+from support.documents_by_page import paged, unpaged
 
 REVENUE = "| Region | Revenue |\n|---|---|\n| North | 120 |\n| South | 95 |"
 

@@ -5,13 +5,13 @@ import random
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.documents_by_page import paged, unpaged
 
 from structlift.model import DocumentBuilder, Kind
 from structlift.readers import catalogue, read_questions
 from structlift.recovery.anchoring import Locator
 from structlift.recovery.anchoring.folding import codes_of, fold, fold_with_offsets
 from structlift.recovery.anchoring.locator import MOST_OCCURRENCES
+from support.documents_by_page import paged, unpaged
 
 PUMP = "The northern pump lifted 4,200 litres of water each hour during the dry season."
 FILLER = "Nothing in this sentence matters to anybody. " * 8
@@ -50,8 +50,15 @@ def test_case_spacing_and_punctuation_do_not_matter(markdown, quotation, printed
 
 @pytest.mark.parametrize(
     ("text", "quotation"),
-    [("It cost 1,350.", "35"), ("It cost 1,350.", "350"), ("कुतुब", "किताब"), (PUMP, "..."), (PUMP, ""), ("", PUMP)]
-    + [(PUMP + FILLER, "The southern mill ground eleven tonnes of wheat during the week.")],
+    [
+        ("It cost 1,350.", "35"),
+        ("It cost 1,350.", "350"),
+        ("कुतुब", "किताब"),
+        (PUMP, "..."),
+        (PUMP, ""),
+        ("", PUMP),
+        (PUMP + FILLER, "The southern mill ground eleven tonnes of wheat during the week."),
+    ],
 )
 def test_what_is_not_there_is_not_found(text, quotation):
     assert quoted(unpaged(text), quotation) == []

@@ -117,6 +117,8 @@ class TitleFinder:
             if numbered:
                 start = end - len(title.key)
             elif start - line.start == number_length(index.text, index.offset(line.start)):
+                if not _numbers_agree(title.number, index.folded[line.start : start]):
+                    continue
                 start = line.start
             opens, closes = index.is_line_edge(start), index.is_line_edge(end)
             if opens and closes:

@@ -1,0 +1,135 @@
+"""The notes and sources under a table or figure."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice
+
+from structlift.model import Kind, Role, Span
+from structlift.readers.wording import is_source
+from structlift.recovery.links import wording
+from structlift.recovery.links.layout import Layout, Line
+
+_MOST_LINES = 60
+_DOUBTFUL_IN_A_ROW = 2
+_FARTHEST = 60
+_NOTE, _BODY = 2, -2
+
+# A term and its meaning, as in "BMI, body mass index;" or "NM = not meaningful".
+_DEFINITION = re.compile(r"(?:^|[;,.] ?)([^\s;,:=]{1,14}(?: [A-Z\d]\w{0,5})?)\s?(?:[,:=–—-]|\s)\s?[^\W\d]")
+_HOW_TO_READ = re.compile(
+    r"""(?:all[ ]|the[ ])?(?:\w+[ ])?
+        (?:data|values?|results?|numbers?|figures?|percentages?|amounts|totals?|entries|cells|scores?|means?|estimates
+            |variables)[ ](?:\w+[ ]){0,3}?
+        (?:(?:are|is|were)[ ](?:\w+[ ])?(?:as|the[ ]mean|means?|medians?|n|numbers?|in|reported|rounded)\b
+            |(?:(?:are|is|were)[ ])?(?:presented|expressed|shown|given)\b|(?:represent|indicate|denote)s?\b|may[ ]not)
+    | (?:means?|medians?|n)[ ]?[(±=] | p[ -]?(?:values?|[<=>≤]) | bold | significant(?:ly)?[ ]differen | adjusted[ ]for
+    | (?:see|refer[ ]to)[ ](?:the[ ])?(?:accompanying|(?:foot)?notes[ ]to) | the[ ]accompanying[ ]notes""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_ASIDES = re.compile(
+    r"\bunless (?:otherwise|stated|indicated|specified|noted)|\bin (?:parenthes|bracket|bold|italic)|\bbold(?:face)?\b"
+    r"|\bdenotes?\b|\bdue to rounding|\bnot (?:applicable|available|meaningful)\b|[*†‡§] ?[pP] ?[<=≤]|[.;] [*†‡§^]",
+    re.IGNORECASE,
+)
+_NARRATIVE = re.compile(
+    r"\((?:see )?(?:Table|Fig)|\b(?:Table|Figure|Fig\.) ?\d|\[\d{1,3}[\],–-]|\bet al\b|\b(?:[Ww]e|[Oo]ur|However)\b"
+)
+
+
+def notes_under(layout: Layout, at: int, caption: list[Line], taken: set[Span]) -> Iterator[tuple[Role, Line]]:
+    """Lines are read downwards until body text resumes. A doubtful line is a note if a clear one follows it."""
+    block, own = layout.blocks[at], {line.span for line in caption}
+    cells = "\n".join([layout.document.text_of(block), *(line.text for line in caption)])
+    previous: tuple[Role, Line] | None = None
+    doubtful: list[Line] = []
+    above = at
+    for line in islice(layout.lines_beside(at, 1), _MOST_LINES):
+        if line.span in own:
+            above = line.at
+            continue
+        other = layout.blocks[line.at]
+        is_far = (layout.gap(above, line.at) or 0) > _FARTHEST or (other.page or 0) > (block.page or 0) + 1
+        if line.span in taken or not line.text or (is_far and not is_source(line.text)) or other.kind is Kind.CODE:
+            return
+        role: Role = "source" if is_source(line.text) else "note"
+        evidence = _NOTE if role == "source" else _evidence(layout, line, cells, at, previous is not None)
+        if previous and not doubtful and _runs_on(layout, previous[1], line):
+            role, evidence = role if evidence >= _NOTE else previous[0], _NOTE
+        if evidence >= _NOTE:
+            yield from (("note", unsure) for unsure in doubtful)
+            previous, doubtful = (role, line), []
+            yield previous
+        elif evidence <= _BODY or len(doubtful) == _DOUBTFUL_IN_A_ROW:
+            return
+        else:
+            doubtful.append(line)
+        above = line.at
+
+
+def _runs_on(layout: Layout, before: Line, line: Line) -> bool:
+    """Whether `line` is the rest of the note that `before` is part of."""
+    block = layout.blocks[line.at]
+    if block.kind is Kind.HEADING:
+        return False
+    if before.text.endswith((":", "：")) or (line.text[0].islower() and not wording.ends_sentence(before.text)):
+        return True
+    if before.at != line.at:
+        return layout.is_next_line(before.at, line.at)
+    is_wrapped = 45 <= len(before.text) <= 200 and not wording.ends_sentence(before.text)
+    return block.bbox is not None or is_wrapped
+
+
+def _evidence(layout: Layout, line: Line, cells: str, at: int, follows_note: bool) -> int:
+    """How much the line reads as a note of the object at `at`, whose text is `cells`."""
+    text, block = line.text, layout.blocks[line.at]
+    marker = wording.marker_of(text)
+    is_referred_to = marker is not None and wording.is_marked(cells, marker.mark)
+    if block.kind is Kind.NOTE or wording.opens_note(text):
+        # A manual's boxed "Note:" belongs to the steps around it, not to a picture among them.
+        return _NOTE if block.kind is Kind.NOTE or cells else _BODY
+    if block.kind is Kind.HEADING or (block.kind is Kind.FOOTNOTE and not is_referred_to):
+        return _BODY
+    if marker and (is_referred_to or (marker.certain and cells)):
+        return _NOTE
+    if layout.blocks[at].kind is Kind.FIGURE or block.kind is Kind.FORMULA:
+        return _NOTE if cells and _is_small_print(layout, line.at) and len(text) > 40 else _BODY
+    terms = [term for term in _DEFINITION.findall(text) if _is_abbreviation(term)]
+    opens_with_term = bool(terms) and text.startswith(terms[0]) and terms[0] in cells
+    is_defined = opens_with_term and bool(re.match(r"\s?[,:=–—-]", text[len(terms[0]) :]))
+    is_title = len(text) < 80 and not wording.ends_sentence(text)
+    cues = (
+        (2, _HOW_TO_READ.match(text)),
+        (2, is_defined),
+        (1, opens_with_term),
+        (2, sum(term in cells for term in terms) >= max(2, len(text) // 90)),
+        (2, _ASIDES.search(text)),
+        (2, _is_small_print(layout, line.at)),
+        (1, marker and not is_title and (follows_note or marker.mark.isalpha())),
+        (1, marker and follows_note and not is_title),
+        (1, len(text) < 200 and not is_title),
+        (-1, len(text) > 400),
+        (-1, len(text) > 800),
+        (-1, _NARRATIVE.search(text)),
+        (-3, wording.is_lead_in(text) or text.endswith((":", "："))),
+        (-1, block.page != layout.blocks[at].page),
+    )
+    return sum(points for points, is_met in cues if is_met)
+
+
+def _is_abbreviation(term: str) -> bool:
+    return sum(map(str.isupper, term)) >= 2 or term in ("n", "N")
+
+
+def _is_small_print(layout: Layout, at: int) -> bool:
+    style = layout.blocks[at].style
+    return bool(style and style.size and style.size < 0.92 * layout.body_size)
+
+
+def footnotes_of(layout: Layout, at: int) -> Iterator[Line]:
+    """The page's footnotes that a table's cells refer to."""
+    block = layout.blocks[at]
+    cells = layout.document.text_of(block)
+    for other in layout.footnotes.get(block.page, ()) if block.page else ():
+        marker = wording.marker_of(layout.lines(other)[0].text)
+        if marker and wording.is_marked(cells, marker.mark):
+            yield from layout.lines(other)
