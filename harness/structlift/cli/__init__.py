@@ -4,6 +4,8 @@ import sys
 
 import typer
 
+from structlift.cli.diff import diff
+from structlift.cli.score import score
 from structlift.errors import StructliftError
 
 app = typer.Typer(
@@ -13,6 +15,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
+app.command()(score)
+app.command()(diff)
 
 
 def main() -> None:

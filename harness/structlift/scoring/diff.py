@@ -11,7 +11,7 @@ from rapidfuzz.distance import LCSseq
 from structlift import limits
 from structlift.model import Heading, parents
 from structlift.scoring.outline import SAME_TITLE, Outline, as_headings, depths, titles
-from structlift.scoring.pairing import Costs, assign_within, ned_matrix
+from structlift.scoring.pairing import Costs, assign_within, ned_matrix, unpaired
 
 # apted is many times faster on whole numbers.
 _UNIT = 100
@@ -32,8 +32,7 @@ def diff_outlines(gold: Outline, pred: Outline) -> list[Change]:
     distances = ned_matrix(titles(wanted), titles(given))
     partners = _edit_mapping(wanted, given, distances)
     # An edit mapping keeps order and ancestry, so it shows a moved heading as deleted here and inserted there.
-    deleted = sorted(set(range(len(wanted))) - partners.keys())
-    inserted = sorted(set(range(len(given))) - set(partners.values()))
+    deleted, inserted = unpaired(partners.items(), len(wanted), len(given))
     for row, column in assign_within(distances[np.ix_(deleted, inserted)], SAME_TITLE):
         partners[deleted[row]] = inserted[column]
     moved = _moved(wanted, given, partners)

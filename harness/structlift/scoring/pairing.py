@@ -1,14 +1,22 @@
 """One-to-one pairing by edit distance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import cdist
+from rapidfuzz.process import cdist, cpdist
+
+from structlift.scoring.neighbours import Indices, neighbours
 
 Costs = NDArray[np.float64]
 Pairs = list[tuple[int, int]]
+
+# Up to these products of the two sides' texts and characters, every pair is compared: about 30 pages a side.
+EVERY_PAIR_TEXTS = 250_000
+EVERY_PAIR_CHARACTERS = 10**10
+_UNRELATED = 0.85
+_TEXTS_PER_STRETCH = 100
 
 ned = Levenshtein.normalized_distance
 
@@ -35,3 +43,70 @@ def assign_within(costs: Costs, limit: float) -> Pairs:
     rows, columns = (np.linspace(0, 1, size) for size in costs.shape)
     nudged = np.where(costs <= limit, costs + 1e-6 * np.subtract.outer(rows, columns) ** 2, limit + 1e-3)
     return [pair for pair in assign(nudged) if costs[pair] <= limit]
+
+
+def is_small(gold: Sequence[str], pred: Sequence[str]) -> bool:
+    characters = sum(map(len, gold)) * sum(map(len, pred))
+    return len(gold) * len(pred) <= EVERY_PAIR_TEXTS and characters <= EVERY_PAIR_CHARACTERS
+
+
+def candidates(gold: Sequence[str], pred: Sequence[str]) -> list[Sequence[int]]:
+    """For each gold text, the ascending indices of the predictions that may have to do with it."""
+    if is_small(gold, pred):
+        return [range(len(pred))] * len(gold)
+    rows, columns = neighbours(gold, pred)
+    return [part.tolist() for part in np.split(columns, np.searchsorted(rows, np.arange(1, len(gold))))]
+
+
+def close_pairs(gold: Sequence[str], pred: Sequence[str], limit: float) -> Pairs:
+    """All pairs whose distance is under `limit`."""
+    if is_small(gold, pred):
+        rows, columns = np.nonzero(ned_matrix(gold, pred) < limit)
+    else:
+        rows, columns, costs = _neighbour_costs(gold, pred)
+        rows, columns = rows[costs < limit], columns[costs < limit]
+    return list(zip(rows.tolist(), columns.tolist(), strict=True))
+
+
+def pair_alike(gold: Sequence[str], pred: Sequence[str], limit: float = _UNRELATED) -> Pairs:
+    """The cheapest pairing among neighbours at most `limit` apart; ties go to texts in like places."""
+    if not gold or not pred:
+        return []
+    if len(gold) * len(pred) <= _TEXTS_PER_STRETCH**2 and is_small(gold, pred):
+        return assign_within(ned_matrix(gold, pred), limit)
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    rows, columns, costs = _neighbour_costs(gold, pred)
+    rows, columns, costs = rows[costs <= limit], columns[costs <= limit], costs[costs <= limit]
+    # Each gold text has a column of its own for staying alone. The solver wants whole, non-zero weights.
+    alone = np.arange(len(gold))
+    apart = np.abs(rows / len(gold) - columns / len(pred))
+    weights = np.concatenate([np.round(costs * 1e4) * 1e3 + apart**2 * 1e3, np.full(len(gold), (limit + 1e-3) * 1e7)])
+    places = np.concatenate([rows, alone]), np.concatenate([columns, alone + len(pred)])
+    found = min_weight_full_bipartite_matching(csr_array((np.ceil(weights) + 1, places)))
+    return [(int(row), int(column)) for row, column in zip(*found, strict=True) if column < len(pred)]
+
+
+def pair_all(gold: Sequence[str], pred: Sequence[str]) -> Pairs:
+    """The cheapest pairing, however poor. In long lists, texts with no like partner pair within their stretch."""
+    if is_small(gold, pred):
+        return assign(ned_matrix(gold, pred))
+    pairs = pair_alike(gold, pred)
+    rows, columns = unpaired(pairs, len(gold), len(pred))
+    stretches = min(len(rows), len(columns)) // _TEXTS_PER_STRETCH + 1
+    for left, right in zip(np.array_split(rows, stretches), np.array_split(columns, stretches), strict=True):
+        costs = ned_matrix([gold[row] for row in left], [pred[column] for column in right])
+        pairs += [(int(left[row]), int(right[column])) for row, column in assign(costs)]
+    return sorted(pairs)
+
+
+def unpaired(pairs: Iterable[tuple[int, int]], rows: int, columns: int) -> tuple[list[int], list[int]]:
+    partners = dict(pairs)
+    return sorted(set(range(rows)) - partners.keys()), sorted(set(range(columns)) - set(partners.values()))
+
+
+def _neighbour_costs(gold: Sequence[str], pred: Sequence[str]) -> tuple[Indices, Indices, Costs]:
+    rows, columns = neighbours(gold, pred)
+    left, right = [gold[row] for row in rows.tolist()], [pred[column] for column in columns.tolist()]
+    return rows, columns, np.asarray(cpdist(left, right, scorer=ned, dtype=np.float64))

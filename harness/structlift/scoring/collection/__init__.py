@@ -1,0 +1,1 @@
+"""Scoring a collection: what to compare, one document's work, and the result."""

@@ -1,0 +1,110 @@
+"""Pairing each gold document with its prediction, without reading either yet."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path, PurePosixPath
+
+from structlift.errors import InputError
+from structlift.model import Document, Structure
+from structlift.readers import omnidocbench
+from structlift.readers.catalogue import Entry, catalogue
+from structlift.readers.files import File
+from structlift.readers.omnidocbench import Record
+from structlift.scoring.collection.task import Recognition, Task
+from structlift.scoring.samples import Attributes
+
+Source = Entry | Record
+
+_SOURCE_SUFFIXES = (".pdf", ".jpg", ".jpeg", ".png")
+
+
+@dataclass(frozen=True)
+class Job:
+    """One document's work. Small and picklable, so that a worker can be sent it."""
+
+    id: str
+    task: Task
+    gold: Source
+    pred: Source | None
+    attributes: Attributes
+
+    @property
+    def size(self) -> int:
+        """Roughly the bytes to read."""
+        sides = (side for side in (self.gold, self.pred) if side is not None)
+        return sum(side.size if isinstance(side, Entry) else 200 * len(side.regions) for side in sides)
+
+
+def loaded(source: Source) -> Document | Structure:
+    return omnidocbench.document(source) if isinstance(source, Record) else source.load()
+
+
+def settled(task: Task) -> list[Task]:
+    """The task with whole paths, for workers elsewhere. Files that hold their own predictions are recognition."""
+    whole = replace(task, gold=task.gold.absolute(), pred=task.pred and task.pred.absolute())
+    if task.recognition or (whole.pred not in (None, whole.gold)):
+        return [whole]
+    files = sorted(whole.gold.glob("*.json")) if whole.gold.is_dir() else [whole.gold]
+    if files and all(_holds_predictions(File(path)) for path in files):
+        return [replace(whole, gold=path, pred=None, recognition=Recognition()) for path in files]
+    if task.pred is None:
+        raise InputError(task.gold, "this holds no predictions of its own; name them with --pred")
+    return [whole]
+
+
+def jobs_of(task: Task) -> tuple[list[Job], list[str]]:
+    """A job for each gold document, and the ids of the predictions that have no gold."""
+    if task.recognition or task.pred is None:
+        records = omnidocbench.records(File(task.gold))
+        return [Job(record.id, task, record, record, record.attributes) for record in records], []
+    gold, pred = _sources(task.gold), _sources(task.pred)
+    partners = _partners(gold, pred)
+    if len(gold) == len(pred) == 1 and (task.gold.is_file() or task.pred.is_file()):
+        partners = {next(iter(gold)): next(iter(pred))}
+    if gold and pred and not partners:
+        example = f"the gold has {next(iter(gold))!r}, and this has {next(iter(pred))!r}"
+        raise InputError(task.pred, f"no document is named like one of the gold's: {example}")
+    described = omnidocbench.records_by_id(File(task.page_info)) if task.page_info else {}
+    jobs = [
+        Job(id, task, source, pred.get(partners.get(id, "")), _attributes(id, described.get(id, source)))
+        for id, source in gold.items()
+    ]
+    kept = [job for job in jobs if all(job.attributes.get(key) == value for key, value in task.only.items())]
+    return kept, sorted(pred.keys() - partners.values())
+
+
+def _holds_predictions(file: File) -> bool:
+    if not omnidocbench.recognises(file):
+        return False
+    return any("pred" in (region.model_extra or ()) for page in omnidocbench.records(file) for region in page.regions)
+
+
+def _sources(path: Path) -> Mapping[str, Source]:
+    if path.is_file() and omnidocbench.recognises(file := File(path)):
+        return omnidocbench.records_by_id(file)
+    return {} if path.is_dir() and not any(path.iterdir()) else catalogue(path)
+
+
+def _partners(gold: Mapping[str, Source], pred: Mapping[str, Source]) -> dict[str, str]:
+    """By id; else by bare name, where only one of each side has it."""
+    partners = {id: id for id in gold if id in pred}
+    names: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for side, ids in enumerate((gold, pred)):
+        for id in ids:
+            if id not in partners:
+                names[_bare_name(id)][side].append(id)
+    return partners | {wanted[0]: given[0] for wanted, given in names.values() if len(wanted) == len(given) == 1}
+
+
+def _bare_name(id: str) -> str:
+    name = PurePosixPath(id).name.casefold()
+    for suffix in _SOURCE_SUFFIXES:
+        name = name.replace(suffix, "")
+    return name
+
+
+def _attributes(id: str, source: Source) -> Attributes:
+    if isinstance(source, Record):
+        return source.attributes
+    return {"domain": id.partition("/")[0]} if "/" in id else {}

@@ -1,0 +1,101 @@
+"""The default protocol's samples for one document: whatever is missing or invented is a sample that scores 0."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from structlift.model import Block, Document, Kind, Structure
+from structlift.readers.tables import Cell, html_rows, table_html
+from structlift.scoring.links import score_links
+from structlift.scoring.outline import depths, outline_teds
+from structlift.scoring.pairing import pair_all, unpaired
+from structlift.scoring.samples import Sample, formula_sample, table_samples
+from structlift.scoring.structure import has_outline
+from structlift.scoring.text import compare_texts, is_formula, running_text
+
+
+def strict_samples(gold: Document | Structure, pred: Document | Structure, excused: Sequence[str] = ()) -> list[Sample]:
+    """Content is scored only where both sides have a text."""
+    wanted, given = (side if isinstance(side, Structure) else side.structure for side in (gold, pred))
+    if isinstance(gold, Document) and given.outline and _lacks_levels(gold):
+        given = replace(given, outline=tuple(replace(heading, level=1) for heading in given.outline))
+    pages = gold.pages if isinstance(gold, Document) else 0
+    samples = list(_structure_samples(wanted, given, pages))
+    if isinstance(gold, Document) and isinstance(pred, Document):
+        samples = [*_content_samples(gold, pred, excused), *samples]
+    return samples
+
+
+def _lacks_levels(document: Document) -> bool:
+    """A gold that marks headings but gives no levels cannot fault a prediction's nesting."""
+    return all(block.level is None for block in document.blocks if block.kind is Kind.HEADING)
+
+
+def _structure_samples(gold: Structure, pred: Structure, pages: int) -> Iterator[Sample]:
+    if has_outline(gold, pred):
+        wanted, given = gold.outline or (), pred.outline or ()
+        pages = pages or max([1, *(part.page or 1 for part in wanted), *(part.page or 1 for part in gold.links or ())])
+        attributes = {"depth": max(depths(wanted), default=0)}
+        excused = outline_teds(wanted, given)
+        has_ignorable = any(heading.ignorable for heading in wanted)
+        yield Sample("outline", excused, pages, attributes)
+        unexcused = outline_teds(wanted, given, excuse_ignorable=False) if has_ignorable else excused
+        yield Sample("outline_unexcused", unexcused, pages, attributes)
+    if gold.links is not None:
+        for link in score_links(gold.links, pred.links or ()):
+            yield Sample(link.role, link.similarity, 1, {"verdict": link.verdict})
+
+
+def _content_samples(gold: Document, pred: Document, excused: Sequence[str]) -> Iterator[Sample]:
+    text = compare_texts(running_text(gold), running_text(pred), excused)
+    if text.length:
+        yield Sample("text", text.similarity, text.length)
+    if text.blocks:
+        yield Sample("reading_order", text.blocks_in_order / text.blocks, text.blocks)
+    for wanted, given in _paired(_tables(gold), _tables(pred)):
+        yield from table_samples(wanted, given, "strict", {})
+    for wanted, given in _paired(_formulas(gold), _formulas(pred)):
+        yield formula_sample(wanted, given, "strict", {})
+
+
+def _paired(gold: list[tuple[str, str]], pred: list[tuple[str, str]]) -> list[tuple[str, str]]:
+    """Pairs of markup, by the likeness of their texts; one without a partner meets the empty string."""
+    if gold == pred:
+        return [(markup, markup) for _, markup in gold]
+    pairs = pair_all([text for text, _ in gold], [text for text, _ in pred])
+    missed, invented = unpaired(pairs, len(gold), len(pred))
+    return [
+        *((gold[row][1], pred[column][1]) for row, column in pairs),
+        *((gold[row][1], "") for row in missed),
+        *(("", pred[column][1]) for column in invented),
+    ]
+
+
+def _tables(document: Document) -> list[tuple[str, str]]:
+    """The text and HTML of each table; the parts of one that the document says is split are put together."""
+    follows = {second: first for first, second in document.overlay.joins}
+    tables: list[list[Block]] = []
+    table_at: dict[object, list[Block]] = {}
+    for block in document.blocks:
+        if block.kind is Kind.TABLE and (block.markup or block.end > block.start):
+            if (parts := table_at.get(follows.get(block.span))) is None:
+                tables.append(parts := [])
+            parts.append(block)
+            table_at[block.span] = parts
+    return [("\n".join(map(document.text_of, parts)), _html(document, parts)) for parts in tables]
+
+
+def _html(document: Document, parts: Sequence[Block]) -> str:
+    if len(parts) == 1 and parts[0].markup:
+        return parts[0].markup
+    rows: list[list[Cell]] = []
+    for part in parts:
+        lines = document.text_of(part).splitlines()
+        more = html_rows(part.markup) if part.markup else [list(map(Cell, line.split(" | "))) for line in lines]
+        rows += more[1:] if rows and more[:1] == rows[:1] else more
+    return table_html(rows)
+
+
+def _formulas(document: Document) -> list[tuple[str, str]]:
+    blocks = (block for block in document.blocks if is_formula(document, block))
+    sources = (block.markup or document.text_of(block).strip("$") for block in blocks)
+    return [("".join(latex.split()), latex) for latex in sources if latex.strip()]
