@@ -1,30 +1,37 @@
 """Finding the documents in a file or folder, without reading them yet."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
+from structlift import limits
 from structlift.errors import InputError
-from structlift.model import Document, Structure
-from structlift.readers import markdown, ohr_bench, structure_file
-from structlift.readers.files import File
+from structlift.model import Document, DocumentBuilder, Structure
+from structlift.readers.files import File, reading
+from structlift.readers.folders import Found, find_in_file, find_in_folder
+from structlift.readers.formats import IMAGE_SUFFIXES, STRUCTURE_SUFFIXES, reader_for
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Entry:
-    """One document or structure on disk. Small and picklable, so that a worker can be sent it."""
+    """One document or structure on disk. Small and picklable, so that a worker can be sent it.
+
+    `paths` are its files, richest first, or with `paged` one file a page. In a file of many documents it is
+    found by its `key`, or lies in the bytes `window`. `size` is about how many bytes there are to read.
+    """
 
     id: str
     paths: tuple[Path, ...]
     size: int
+    paged: bool = False
+    key: str | None = None
+    window: tuple[int, int] | None = None
 
     def load(self) -> Document | Structure:
-        file = File(self.paths[0])
-        for reader in (markdown, ohr_bench, structure_file):
-            if reader.recognises(file):
-                loaded: Document | Structure = reader.read(file, self.id)
-                return loaded
-        raise InputError(file.path, "not a known format")
+        return self._load(self.paths)
 
     def document(self) -> Document:
         loaded = self.load()
@@ -33,22 +40,108 @@ class Entry:
         return loaded
 
     def structure(self) -> Structure:
-        loaded = self.load()
+        """A structure file that lies beside the document comes before the document's own structure."""
+        loaded = self._load([path for path in self.paths if path.suffix.lower() in STRUCTURE_SUFFIXES] or self.paths)
         return loaded if isinstance(loaded, Structure) else loaded.structure
 
+    def _load(self, paths: Iterable[Path]) -> Document | Structure:
+        if self.key is not None:
+            with reading(self.paths[0], f"the document {self.key!r}"):
+                return replace(_collection(self.paths[0])[self.key], id=self.id)
+        files = [File(path, self.window) for path in paths]
+        unknown = []
+        for file in files:
+            with reading(file.path):
+                if not file.head.strip() and not file.text.strip():
+                    continue
+                if reader := reader_for(file):
+                    return _checked(self._read(reader, file, files), file)
+                # A parser that found nothing may write a list of no blocks.
+                if not (file.suffix == ".json" and isinstance(file.json, list) and not any(file.json)):
+                    unknown.append(file)
+        if unknown:
+            raise InputError(unknown[0].path, _why_unknown(unknown[0]))
+        return DocumentBuilder().build(self.id, "empty")
 
-def catalogue(path: Path) -> dict[str, Entry]:
+    def _read(self, reader: Any, file: File, files: list[File]) -> Document | Structure:
+        if not hasattr(reader, "read"):
+            raise InputError(file.path, "this holds many documents, but does not open as their format does")
+        by_page = self.paged and hasattr(reader, "read_pages")
+        loaded: Document | Structure = reader.read_pages(files, self.id) if by_page else reader.read(file, self.id)
+        return loaded
+
+
+def catalogue(path: str | PathLike[str]) -> dict[str, Entry]:
     """Entries by id, sorted: the path under the folder, less the extension and the parser's suffix."""
+    path = Path(path)
     if not path.exists():
         raise InputError(path, "no such file or folder")
-    root, files = (path, sorted(filter(Path.is_file, path.rglob("*")))) if path.is_dir() else (path.parent, [path])
-    entries = (Entry(file.relative_to(root).with_suffix("").as_posix(), (file,), file.stat().st_size) for file in files)
-    return {entry.id: entry for entry in entries}
+    entries: dict[str, Entry] = {}
+    with reading(path):
+        for found in find_in_folder(path) if path.is_dir() else [find_in_file(path)]:
+            for entry in _entries(found):
+                if (other := entries.setdefault(entry.id, entry)) is not entry:
+                    raise InputError(entry.paths[0], f"the document {entry.id!r} is also in {other.paths[0]}")
+    return dict(sorted(entries.items()))
 
 
 def read(path: str | PathLike[str]) -> Document | Structure:
     """Read one document, or one structure file, in any known format."""
-    entries = catalogue(Path(path))
+    entries = catalogue(path)
     if len(entries) != 1:
-        raise InputError(path, f"this holds {len(entries)} documents; name one")
+        raise InputError(path, f"this holds {len(entries)} documents; name one" if entries else "no document is here")
     return next(iter(entries.values())).load()
+
+
+def _entries(found: Found) -> Iterator[Entry]:
+    paths = tuple(map(Path, found.paths))
+    first = paths[0]
+    size = sum(path.stat().st_size for path in paths) if found.pages else first.stat().st_size
+    if found.many and size:
+        with reading(first):
+            if first.suffix.lower() == ".jsonl":
+                from structlift.readers.parsers.olmocr import windows
+
+                if lines := windows(first):
+                    yield from (Entry(id, (first,), end - start, window=(start, end)) for id, (start, end) in lines)
+                    return
+            elif documents := _collection(first):
+                yield from (Entry(key, (first,), size // len(documents), key=key) for key in documents)
+                return
+    yield Entry(found.id, paths, size, paged=bool(found.pages))
+
+
+def _collection(path: Path) -> Mapping[str, Document]:
+    status = path.stat()
+    return _parse_collection(path.absolute(), status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=4)
+def _parse_collection(path: Path, modified: int, size: int) -> Mapping[str, Document]:
+    """Each process parses a file of many documents once, however many of its entries it loads."""
+    file = File(path)
+    reader = reader_for(file)
+    return reader.read_all(file) if hasattr(reader, "read_all") else {}
+
+
+def _checked(loaded: Document | Structure, file: File) -> Document | Structure:
+    if isinstance(loaded, Document):
+        for page in {block.page for block in loaded.blocks}:
+            if page is not None and (type(page) is not int or page < 1):
+                raise InputError(file.path, f"a block lies on page {page!r}, counting from 1")
+        limits.require_within(loaded.pages, limits.PAGES, "pages")
+    return loaded
+
+
+def _why_unknown(file: File) -> str:
+    if file.suffix in IMAGE_SUFFIXES:
+        return "this is an image; give a parser's output for it"
+    if file.suffix in {".xml", ".nxml"}:
+        return "this XML is not a JATS article"
+    if file.suffix == ".jsonl":
+        return "these JSON Lines are not olmOCR's output"
+    if file.suffix == ".json":
+        first = file.json[0] if isinstance(file.json, list) and file.json else file.json
+        keys = f" (its keys are {', '.join(list(first)[:8])})" if isinstance(first, dict) and first else ""
+        return f"this JSON is not in a known format{keys}"
+    return "this is not in a known format"

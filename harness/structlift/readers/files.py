@@ -1,33 +1,49 @@
 """Reading and writing files, with errors that name the file and place."""
 
+import hashlib
 import json
 import os
+import re
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import orjson
-import yaml
 
 from structlift import limits
-from structlift.errors import InputError
+from structlift.errors import InputError, LimitError
+
+_HEAD_BYTES = 4096
+_NAME_BYTES = 200
+# What would leave the folder or hide the file, what Windows forbids, and a `%` that would read as one of these.
+_UNSAFE = re.compile(
+    r"^\.|[\\\x00-\x1f]|%(?=2[EF5]|5C|[01][0-9A-F])" + (r'|[:*?"<>|]' if os.name == "nt" else ""), re.IGNORECASE
+)
 
 
 class File:
-    """A file whose text and JSON are each read at most once."""
+    """A file, or the bytes `window` of one, whose text and JSON are each read at most once."""
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, window: tuple[int, int] | None = None) -> None:
         self.path = path
         self.suffix = path.suffix.lower()
+        self._window = window
+
+    @cached_property
+    def head(self) -> str:
+        return head_of(self.path)
 
     @cached_property
     def bytes(self) -> bytes:
-        try:
-            if (size := self.path.stat().st_size) > limits.FILE_BYTES:
-                raise InputError(self.path, f"{size:,} bytes; the limit is {limits.FILE_BYTES:,}")
-            return self.path.read_bytes()
-        except OSError as error:
-            raise InputError(self.path, error.strerror or str(error)) from None
+        with reading(self.path):
+            start, end = self._window or (0, self.path.stat().st_size)
+            limits.require_within(end - start, limits.FILE_BYTES, "bytes")
+            with self.path.open("rb") as stream:
+                stream.seek(start)
+                return stream.read(end - start)
 
     @cached_property
     def text(self) -> str:
@@ -40,22 +56,57 @@ class File:
     @cached_property
     def json(self) -> Any:
         try:
-            return orjson.loads(self.text)
+            return orjson.loads(self.bytes if json.detect_encoding(self.bytes) == "utf-8" else self.text)
         except orjson.JSONDecodeError as error:
-            raise InputError(self.path, f"not valid JSON: {error.msg}", f"line {error.lineno}") from None
+            cut_short = "; the file seems cut short" if error.pos >= len(self.text.rstrip()) - 1 else ""
+            raise InputError(self.path, f"not valid JSON: {error.msg}{cut_short}", f"line {error.lineno}") from None
 
     @cached_property
     def yaml(self) -> Any:
-        try:
-            return yaml.load(self.text, yaml.CSafeLoader)
-        except yaml.YAMLError as error:
-            raise InputError(self.path, f"not valid YAML: {' '.join(str(error).split())}") from None
+        from structlift.readers.safe_yaml import load_yaml
+
+        return load_yaml(self.path, self.text)
+
+
+def head_of(path: str | Path) -> str:
+    """The first few thousand characters: enough to sort a folder's files without reading them."""
+    with open(path, "rb", buffering=0) as stream:
+        start = stream.read(_HEAD_BYTES)
+    return start.decode(json.detect_encoding(start), "replace")
+
+
+@contextmanager
+def reading(path: Path, what: str = "the file") -> Iterator[None]:
+    """Name the file in whatever goes wrong. Readers index others' data directly, and leave a wrong shape to this."""
+    try:
+        yield
+    except LimitError as error:
+        raise InputError(path, str(error)) from None
+    except OSError as error:
+        raise InputError(error.filename or path, error.strerror or str(error)) from None
+    except KeyError as error:
+        raise InputError(path, f"{what} lacks the key {error}") from error
+    except (TypeError, ValueError, AttributeError, IndexError, ArithmeticError) as error:
+        raise InputError(path, f"{what} holds a value of the wrong kind ({error})") from error
+
+
+def safe_path(folder: Path, id: str, suffix: str) -> Path:
+    """Where to write a document's file: always under `folder`, and different for different ids."""
+    *folders, name = map(_safe_name, id.split("/"))
+    return folder.joinpath(*folders, name + suffix)
+
+
+def _safe_name(name: str) -> str:
+    safe = _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", name) or "%2F"
+    if len(encoded := os.fsencode(safe)) <= _NAME_BYTES:
+        return safe
+    return f"{encoded[: _NAME_BYTES - 20].decode(errors='ignore')}-{hashlib.sha256(encoded).hexdigest()[:16]}"
 
 
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Readers see the old file or the new one, whenever the process dies."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with draft.open("wb") as stream:
             stream.write(content.encode() if isinstance(content, str) else content)

@@ -3,108 +3,87 @@
 import re
 from typing import Any
 
-import lxml.html
 import pyromark
-from lxml import etree
+from lxml.html import defs
 
-from structlift.model import Document, DocumentBuilder, Kind, Style
+from structlift.model import Box, Document, DocumentBuilder, Kind, Style
 from structlift.readers.files import File
-from structlift.readers.latex import latex_to_text, math_to_text, superscript
-from structlift.readers.tables import Cell, html_rows, latex_rows, table_html, table_text
+from structlift.readers.html import add_html
+from structlift.readers.latex import math_to_text, superscript
+from structlift.readers.markdown_islands import cut
+from structlift.readers.tables import Cell, html_text, latex_rows, table_html, table_text
+from structlift.readers.trees import parse_html, snippet_text
 
-_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_MATH | pyromark.Options.ENABLE_STRIKETHROUGH
-
-# What CommonMark does not know, or would tear apart, is cut out first. Code is matched only to be passed over.
-_ISLAND = re.compile(
-    r"""(?P<code>^[ ]{0,3}(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})[\s\S]*?(?:^[ ]{0,3}(?P=fence)[`~]*[ \t]*$|\Z)|`[^`\n]+`)
-    | <!--\s*page[ _:-]*(?:number[ :=]*)?(?P<page_starts>\d{1,7})\s*-->
-    | ^\{(?P<index_starts>\d{1,7})\}-{8,}[ ]*$
-    | ^---[ ]end[ ]of[ ]page(?:\.page_number=(?P<page_ends>\d{1,7})|=(?P<index_ends>\d{1,7}))[ ]---
-    | (?P<page_break>\f|<---[ ]Page[ ]Split[ ]--->|<!--\s*page[ _-]?break\s*-->)
-    | (?P<html_table><table[\s>])
-    | (?P<latex_table>\\begin\{(?:tabular\*?|tabularx|longtable)\})
-    | ^[ ]{0,3}(?:\$\$(?P<dollars>(?:[^$]|\$(?!\$))+?)\$\$|\\\[(?P<brackets>(?:[^\\]|\\[^\[\]])+?)\\\])[ \t]*$
-    | \\\((?P<inline>[^\n]{1,1000}?)\\\)""",
-    re.MULTILINE | re.VERBOSE | re.IGNORECASE,
+_OPTIONS = (
+    pyromark.Options.ENABLE_TABLES
+    | pyromark.Options.ENABLE_MATH
+    | pyromark.Options.ENABLE_STRIKETHROUGH
+    | pyromark.Options.ENABLE_FOOTNOTES
 )
-_TABLE_EDGES = {
-    "html_table": re.compile(r"<(/?)table\b[^<>]*>", re.IGNORECASE),
-    "latex_table": re.compile(r"\\(?:begin|(end))\{(?:tabular\*?|tabularx|longtable)\}"),
-}
+_FRONT_MATTER = re.compile(
+    r"---[ ]*\r?\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-](?!--)).*\n|\r?\n)*+(?:---|\.\.\.)[ ]*\r?$", re.M
+)
+_MARKUP = re.compile(r"[*_`~$\\<&\[|#\n\r\f]|^\W|^\d+[.)]")
 _LIST_MARKER = re.compile(rb"\s*(\d+[.)]|\S)")
+_HTML_TAGS = defs.tags | {"mark", "picture", "main", "figure", "figcaption", "details", "summary"}
+# In "a<b and c>d" CommonMark sees a tag; a real one has no bare words.
+_HTML_TAG = re.compile(r"\s*</?([a-zA-Z][\w-]*)(?:\s*/?>|\s[^<>=]*=|\s+(?:open|hidden|controls)\b)")
+_CAPTION = re.compile(r"<caption\b[^<>]*>(.*?)(?:</caption>|$)", re.DOTALL | re.IGNORECASE)
+_PIPE = re.compile(r"(?<!\\)\|")
 
 
 def recognises(file: File) -> bool:
-    return file.suffix in {".md", ".markdown", ".mmd", ".txt"}
+    return True
 
 
-def read(file: File, id: str) -> Document:
+def read(file: File, id: str, format: str = "markdown") -> Document:
     builder = DocumentBuilder()
-    return builder.build(id, "markdown", pages=add_markdown(builder, file.text))
+    front_matter = _FRONT_MATTER.match(file.text)
+    pages = add_markdown(builder, file.text[front_matter.end() :] if front_matter else file.text)
+    return builder.build(id, format, pages=pages)
 
 
 def plain_text(markdown: str) -> str:
     """The text that a document holding this Markdown would have; quotations are cleaned with it."""
+    if not _MARKUP.search(markdown):
+        return markdown.strip()
     builder = DocumentBuilder()
     add_markdown(builder, markdown)
     return builder.build("", "markdown").text
 
 
 def add_markdown(builder: DocumentBuilder, markdown: str, page: int | None = None) -> int:
-    """Add the blocks of `markdown`, on `page` unless it has page marks. Gives the last page marked, or 0."""
-    pieces = _cut(markdown.replace("\r\n", "\n").replace("\r", "\n"))
-    marks = [(name, int(value)) for name, value in pieces if name.startswith(("page", "index"))]
-    if marks and page is None:
-        first, number = marks[0]
-        page = number + first.startswith("index") if first.endswith("ends") else 1
-    last_page = 0
-    for name, value in pieces:
-        if name == "markdown":
-            _Walk(builder, page, value).run()
-        elif name == "html_table":
-            builder.add(Kind.TABLE, table_text(html_rows(value)), page, markup=value)
+    """Add the blocks of `markdown`, on `page` or else where its page marks say. Gives the last page marked, or 0."""
+    pieces, last_page = cut(markdown)
+    for name, value, marked_page in pieces:
+        on = page or marked_page
+        if name == "html_table":
+            add_html_table(builder, value, on)
         elif name == "latex_table":
             rows = latex_rows(value)
-            builder.add(Kind.TABLE, table_text(rows), page, markup=table_html(rows))
-        elif name in {"dollars", "brackets"}:
-            builder.add(Kind.FORMULA, value, page, markup=value.strip())
-        else:
-            last_page = (page or 1) if name == "page_break" else int(value) + name.startswith("index")
-            page = last_page + (not name.endswith("starts"))
+            builder.add(Kind.TABLE, table_text(rows), on, markup=table_html(rows))
+        elif name == "formula":
+            builder.add(Kind.FORMULA, value, on, markup=value.strip())
+        elif value.strip():
+            _Walk(builder, on, value).run()
     return last_page
 
 
-def _cut(text: str) -> list[tuple[str, str]]:
-    pieces: list[tuple[str, str]] = []
-    pending: list[str] = []
-    taken = position = 0
-    while found := _ISLAND.search(text, position):
-        name, position = found.lastgroup or "", found.end()
-        value = found[name]
-        if name in _TABLE_EDGES:
-            end = _table_end(text, found.start(), _TABLE_EDGES[name])
-            if end is None:
-                continue
-            value, position = text[found.start() : end], end
-        if name == "code":
-            continue
-        pending.append(text[taken : found.start()])
-        taken = position
-        if name == "inline":
-            pending.append(f"${value.strip()}$")
-        else:
-            pieces += [("markdown", "".join(pending)), (name, "0" if name == "page_break" else value)]
-            pending = []
-    return [*pieces, ("markdown", "".join([*pending, text[taken:]]))]
+def add_html_table(builder: DocumentBuilder, html: str, page: int | None, box: Box | None = None) -> int | None:
+    """Add a table, after its own `<caption>` if it has one."""
+    found = _CAPTION.search(html) if "caption" in html[:200].lower() else None
+    caption = builder.add(Kind.CAPTION, snippet_text(found[1]), page) if found else None
+    table = builder.add(Kind.TABLE, html_text(html), page, box, markup=html.strip())
+    builder.link(table, "caption", caption)
+    return table
 
 
-def _table_end(text: str, start: int, edges: re.Pattern[str]) -> int | None:
-    depth = 0
-    for edge in edges.finditer(text, start):
-        depth += -1 if edge[1] else 1
-        if depth == 0:
-            return edge.end()
-    return None
+def _is_html(text: str) -> bool:
+    """A placeholder such as <bucket-name> is text."""
+    if text.lstrip().startswith("<!--"):
+        return "-->" in text
+    tag = _HTML_TAG.match(text)
+    return tag[1].lower() in _HTML_TAGS if tag else text.lstrip().lower().startswith("<!doctype")
 
 
 class _Walk:
@@ -112,14 +91,15 @@ class _Walk:
 
     def __init__(self, builder: DocumentBuilder, page: int | None, markdown: str) -> None:
         self.builder, self.page, self.markdown, self.source = builder, page, markdown, markdown.encode()
-        self.kind = Kind.PARAGRAPH
+        self.kind = self.body_kind = Kind.PARAGRAPH
         self.level: int | None = None
         self.parts: list[str] = []
-        self.marker = ""
+        self.markers: list[str] = []
         self.rows: list[list[Cell]] | None = None
+        self.after_table: list[str] = []
         self.emphasis = {"Strong": 0, "Emphasis": 0}
         self.plainly_set: set[str] = set()
-        self.raised_from = self.image_from = 0
+        self.raised_from = self.image_from = self.cell_end = 0
 
     def run(self) -> None:
         event: Any
@@ -130,10 +110,14 @@ class _Walk:
             ((name, value),) = event.items()
             if name in {"Text", "Code", "Html"}:
                 self.write(value)
-            elif name == "Start":
-                self.start(value if isinstance(value, str) else next(iter(value)), value, place["start"])
-            elif name == "End":
-                self.end(value if isinstance(value, str) else next(iter(value)))
+            elif name in {"Start", "End"}:
+                tag = value if isinstance(value, str) else next(iter(value))
+                if tag in self.emphasis or tag == "Strikethrough":
+                    self.emphasise(tag, name == "Start", place["start"])
+                elif name == "Start":
+                    self.start(tag, value, place["start"])
+                else:
+                    self.end(tag, place["start"], place["end"])
             elif name == "InlineMath":
                 is_money = self.source[place["end"] : place["end"] + 1].isdigit()
                 self.write(f"${value}$" if is_money else math_to_text(value))
@@ -141,6 +125,8 @@ class _Walk:
                 self.display_math(value)
             elif name == "InlineHtml":
                 self.inline_html(value)
+            elif name == "FootnoteReference":
+                self.write(superscript(value))
         self.flush()
 
     def write(self, text: str) -> None:
@@ -148,13 +134,21 @@ class _Walk:
         if len(self.plainly_set) < len(self.emphasis) and any(map(str.isalnum, text)):
             self.plainly_set.update(name for name, depth in self.emphasis.items() if not depth)
 
+    def emphasise(self, tag: str, opens: bool, offset: int) -> None:
+        if self.source[offset - 1 : offset].isdigit() and self.source[offset + 1 : offset + 2].isdigit():
+            self.write(chr(self.source[offset]))  # The signs of 2*3*4 and of 1~2, 3~4 are not markup.
+        elif tag in self.emphasis:
+            self.emphasis[tag] += 1 if opens else -1
+
     def start(self, tag: str, value: Any, offset: int) -> None:
-        if tag in self.emphasis:
-            self.emphasis[tag] += 1
-        elif tag in {"TableRow", "TableHead"} and self.rows is not None:
+        if tag in {"TableRow", "TableHead"} and self.rows is not None:
             self.rows.append([])
+            self.cell_end = offset
         elif tag == "Image":
             self.image_from = len(self.parts)
+        elif tag == "FootnoteDefinition":
+            self.body_kind = Kind.FOOTNOTE
+            self.markers.append(value[tag])
         elif tag in {"Paragraph", "Heading", "CodeBlock", "HtmlBlock", "Item", "Table"}:
             self.flush()
             if tag == "Heading":
@@ -164,17 +158,18 @@ class _Walk:
             elif tag == "Table":
                 self.rows = []
             elif tag == "Item" and (marker := _LIST_MARKER.match(self.source, offset)):
-                self.marker += f"{marker[1].decode()} " if marker[1][:1].isdigit() else "- "
+                self.markers.append(marker[1].decode() if marker[1][:1].isdigit() else "-")
 
-    def end(self, tag: str) -> None:
-        if tag in self.emphasis:
-            self.emphasis[tag] -= 1
-        elif tag == "TableCell" and self.rows:
+    def end(self, tag: str, start: int, end: int) -> None:
+        if tag == "TableCell" and self.rows:
             self.rows[-1].append(Cell("".join(self.parts)))
-            self.parts = []
+            self.parts, self.cell_end = [], max(end, self.cell_end)
+        elif tag == "TableRow" and self.rows:
+            self.end_row(self.rows, start, end)
         elif tag == "Table" and self.rows is not None:
             self.builder.add(Kind.TABLE, table_text(self.rows), self.page, markup=table_html(self.rows))
-            self.rows = None
+            self.builder.add(Kind.PARAGRAPH, "\n".join(self.after_table), self.page)
+            self.rows, self.after_table, self.plainly_set = None, [], set()
         elif tag == "Image" and self.rows is None and self.kind is not Kind.HEADING:
             description = "".join(self.parts[self.image_from :])
             del self.parts[self.image_from :]
@@ -182,20 +177,33 @@ class _Walk:
             self.builder.add(Kind.FIGURE, description, self.page)
         elif tag == "HtmlBlock":
             self.html_block()
-        elif tag in {"Paragraph", "Heading", "CodeBlock", "Item"}:
+        elif tag in {"Paragraph", "Heading", "CodeBlock", "Item", "FootnoteDefinition"}:
             self.flush()
-            if tag == "Item" and self.marker:
-                self.builder.add(Kind.LIST_ITEM, self.marker.strip("- "), self.page)
-                self.marker = ""
+            if tag in {"Item", "FootnoteDefinition"}:
+                self.builder.add(Kind.LIST_ITEM, " ".join(self.markers).strip("- "), self.page)
+                self.markers = []
+            if tag == "FootnoteDefinition":
+                self.body_kind = Kind.PARAGRAPH
+
+    def end_row(self, rows: list[list[Cell]], start: int, end: int) -> None:
+        """CommonMark drops the cells beyond the header's, and takes a line right under the table for a row."""
+        if b"|" not in self.source[start:end]:
+            self.after_table.append(rows.pop()[0].text)
+            return
+        rows[-1:-1] = [[Cell(line)] for line in self.after_table]
+        self.after_table = []
+        if beyond := self.source[self.cell_end : end].decode().strip().removeprefix("|").removesuffix("|"):
+            rows[-1] += [Cell(plain_text(f"x {cell}")[1:]) for cell in _PIPE.split(beyond)]
 
     def flush(self) -> None:
         text = "".join(self.parts)
         if text.strip() or self.kind is Kind.HEADING:
-            kind = Kind.LIST_ITEM if self.marker and self.kind is Kind.PARAGRAPH else self.kind
+            kind = self.body_kind if self.kind is Kind.PARAGRAPH else self.kind
+            kind = Kind.LIST_ITEM if self.markers and kind is Kind.PARAGRAPH else kind
             bold, italic = (bool(text) and name not in self.plainly_set for name in self.emphasis)
             style = Style(bold=bold, italic=italic) if bold or italic else None
-            self.builder.add(kind, self.marker + text, self.page, level=self.level, style=style)
-            self.marker = ""
+            self.builder.add(kind, " ".join([*self.markers, text.lstrip()]), self.page, level=self.level, style=style)
+            self.markers = []
         self.kind, self.level, self.parts, self.plainly_set = Kind.PARAGRAPH, None, [], set()
 
     def display_math(self, latex: str) -> None:
@@ -207,26 +215,22 @@ class _Walk:
 
     def inline_html(self, tag: str) -> None:
         name = re.sub(r"[\s>].*", "", tag[1:].lower(), flags=re.DOTALL).rstrip("/")
-        if name == "br":
+        if not _is_html(tag):
+            self.write(tag)
+        elif name in {"br", "/p", "/li", "/div"}:
             self.parts.append("\n")
         elif name == "sup":
             self.raised_from = len(self.parts)
-        elif name == "/sup":
+        elif name == "/sup" and self.raised_from:
             self.parts[self.raised_from :] = [superscript("".join(self.parts[self.raised_from :]))]
-        elif name.lstrip("/") not in lxml.html.defs.tags | {"mark"} and not name.startswith("!"):
-            self.write(tag)  # A placeholder such as <bucket-name> is text.
+            self.raised_from = 0
 
     def html_block(self) -> None:
-        html, self.parts = "".join(self.parts), []
-        if re.fullmatch(r"<!--\s*image\s*-->\s*", html):
+        html = "".join(self.parts)
+        if re.fullmatch(r"\s*<!--\s*image\s*-->\s*", html):
+            self.parts = []
             self.builder.add(Kind.FIGURE, "", self.page)
-        elif (root := etree.HTML(html.encode(), lxml.html.HTMLParser(encoding="utf-8"))) is not None:
-            etree.strip_elements(root, "script", "style", etree.Comment, with_tail=False)
-            for image in root.iter("img"):
-                self.builder.add(Kind.FIGURE, "", self.page, markup=image.get("src", ""))
-            for line_break in root.iter("br"):
-                line_break.tail = "\n" + (line_break.tail or "")
-            if heading := re.match(r"\s*<h([1-6])", html, re.IGNORECASE):
-                self.kind, self.level = Kind.HEADING, int(heading[1])
-            self.write(latex_to_text("".join(root.itertext())))
+        elif _is_html(html):
+            self.parts = []
+            add_html(self.builder, parse_html(html), self.page, in_markdown=True)
         self.flush()

@@ -3,12 +3,11 @@
 from structlift.model import Document, DocumentBuilder
 from structlift.readers.files import File
 from structlift.readers.markdown import add_markdown
+from structlift.readers.shapes import first_item, has_keys
 
 
 def recognises(file: File) -> bool:
-    pages = file.json if file.suffix == ".json" else None
-    first = pages[0] if isinstance(pages, list) and pages else None
-    return isinstance(first, dict) and {"page_idx", "text"} <= first.keys() and "type" not in first
+    return has_keys(first_item(file.json), "page_idx", "text") and "type" not in file.json[0]
 
 
 def read(file: File, id: str) -> Document:

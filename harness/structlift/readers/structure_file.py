@@ -1,30 +1,126 @@
-"""Structure files (`<id>.yaml`) and outline CSV."""
+"""Structure files: `<id>.yaml`, or the same keys in JSON."""
 
-import csv
-import io
+from dataclasses import fields, replace
+from functools import cache
+from math import isfinite
+from typing import Any
 
 import yaml
-from pydantic import TypeAdapter
 
-from structlift.model import Heading, Structure
+from structlift.errors import InputError, suggest
+from structlift.model import ROLES, Continuation, Heading, Link, Structure
+from structlift.readers.fields import counted_from_one
 from structlift.readers.files import File
+from structlift.readers.safe_yaml import load_yaml
+from structlift.readers.shapes import has_keys
+from structlift.readers.sheets import column_name, whole_number
 
 FORMAT = 1
 
+_PARTS = {"outline": Heading, "links": Link, "continuations": Continuation}
+_KEYS = {noun: [field.name for field in fields(noun)] for noun in (Structure, *_PARTS.values())}
+_KEYS[Structure].append("format")
+_TEXTS = {"title", "starts", "ends"}
+_NOTHING = (None, "", "~", "null", "Null", "NULL", "None")
+
 
 def recognises(file: File) -> bool:
-    return file.suffix in {".yaml", ".yml", ".csv"}
+    return file.suffix != ".json" or has_keys(file.json, "outline") or has_keys(file.json, "format", "links")
 
 
 def read(file: File, id: str) -> Structure:
-    if file.suffix == ".csv":
-        rows = csv.DictReader(io.StringIO(file.text))
-        return Structure(tuple(Heading(int(row["level"]), row["title"], int(row["page"])) for row in rows))
-    return TypeAdapter(Structure).validate_python(file.yaml)
+    from pydantic import ValidationError
+
+    stored = file.json if file.suffix == ".json" else load_yaml(file.path, file.text, as_typed=True)
+    _check_version(file, stored)
+    values = _tidy(file, stored, Structure, "")
+    for part, noun in _PARTS.items():
+        if isinstance(values.get(part), list):
+            values[part] = [_tidy(file, item, noun, f"{part} item {n}") for n, item in enumerate(values[part], 1)]
+    try:
+        structure: Structure = _adapter().validate_python(values)
+    except ValidationError as error:
+        raise _explain(file, error.errors()[0]) from None
+    _check_ranges(file, structure)
+    return replace(structure, outline=counted_from_one(structure.outline)) if structure.outline else structure
 
 
 def dump(structure: Structure) -> str:
-    """The text of a structure file."""
-    stored = TypeAdapter(Structure).dump_python(structure, mode="json", exclude_defaults=True)
-    head = {"format": FORMAT, "labelled_by": structure.labelled_by}
-    return yaml.safe_dump(head | stored, allow_unicode=True, sort_keys=False, default_flow_style=None, width=1000)
+    """The text of a structure file, with one heading or link to a line."""
+    stored: dict[str, Any] = {"format": FORMAT, "labelled_by": structure.labelled_by}
+    for part, noun in _PARTS.items():
+        items = getattr(structure, part)
+        if items or (items is not None and part != "continuations"):
+            defaults = [(field.name, field.default) for field in fields(noun)]
+            stored[part] = [
+                _Line({key: value for key, default in defaults if (value := getattr(item, key)) != default})
+                for item in items
+            ]
+    return yaml.dump(stored, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=1 << 30)
+
+
+class _Line(dict[str, Any]):
+    pass
+
+
+class _Dumper(yaml.CSafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+_Dumper.add_representer(_Line, lambda dumper, line: dumper.represent_mapping("tag:yaml.org,2002:map", line, True))
+# Boxes may come as NumPy's floats.
+_Dumper.add_multi_representer(float, lambda dumper, number: dumper.represent_float(float(number)))
+
+
+@cache
+def _adapter() -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(Structure)
+
+
+def _check_version(file: File, stored: Any) -> None:
+    """Before the keys, which a newer format may have changed."""
+    version = str(stored.get("format", FORMAT)) if isinstance(stored, dict) else str(FORMAT)
+    if (number := whole_number(version)) != FORMAT:
+        remedy = "upgrade structlift" if number and number > FORMAT else f"write `format: {FORMAT}`"
+        raise InputError(file.path, f"this is format {version}, and this version reads format {FORMAT}; {remedy}")
+
+
+def _tidy(file: File, stored: Any, noun: type, place: str) -> dict[str, Any]:
+    """Known keys only, without the empty ones; a lone caption, note or source becomes a list of one."""
+    keys = _KEYS[noun]
+    if not isinstance(stored, dict):
+        raise InputError(file.path, f"expected `key: value` pairs, with keys from: {', '.join(keys)}", place)
+    values = {}
+    for typed_key, value in stored.items():
+        if (key := typed_key if typed_key in keys else column_name(typed_key)) not in keys:
+            hint = " If it is part of a text with a comma, put that text in quotes." if value == "" and place else ""
+            raise InputError(file.path, f"unknown key {typed_key!r}. {suggest(key, keys)}{hint}", place)
+        if key in _TEXTS:
+            values[key] = value
+        elif value not in _NOTHING:
+            if isinstance(value, str) and key in {"object", "labelled_by"}:
+                value = value.strip().lower()
+            values[key] = [value] if isinstance(value, str) and key in ROLES else value
+    return values
+
+
+def _explain(file: File, error: Any) -> InputError:
+    part, *rest = error["loc"]
+    place = f"{part} item {rest[0] + 1}" if rest else ""
+    key = rest[1] if len(rest) > 1 else part
+    if error["type"] == "missing" and len(rest) == 2:
+        return InputError(file.path, f"{key!r} is missing", place)
+    cause = error["msg"].replace("Input should", "it should").replace("a valid tuple", "a list")
+    return InputError(file.path, f"{key} is {error['input']!r:.80}; {cause}", place)
+
+
+def _check_ranges(file: File, structure: Structure) -> None:
+    for part in _PARTS:
+        for number, item in enumerate(getattr(structure, part) or (), 1):
+            if getattr(item, "level", 1) < 0 or (item.page is not None and item.page < 1):
+                raise InputError(file.path, "levels and pages count from 1", f"{part} item {number}")
+            if not all(map(isfinite, getattr(item, "bbox", None) or ())):
+                raise InputError(file.path, "a box must be four finite numbers", f"{part} item {number}")

@@ -1,15 +1,17 @@
 """Tables in any notation, as one compact text form and as HTML."""
 
 import re
-from collections.abc import Sequence
-from html import escape
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from html import escape, unescape
+from itertools import compress, zip_longest
 from typing import NamedTuple
 
-import lxml.html
 from lxml import etree
 
 from structlift import limits
-from structlift.readers.latex import latex_to_text, superscript
+from structlift.readers.latex import latex_to_text
+from structlift.readers.trees import Element, mark_up_inline, parse_html
 
 
 class Cell(NamedTuple):
@@ -19,29 +21,61 @@ class Cell(NamedTuple):
 
 
 Rows = Sequence[Sequence[Cell]]
+# A row's texts, and the (colspan, rowspan) of those cells, by position, that have one.
+_Row = tuple[list[str], dict[int, tuple[int, int]]]
 
 
 def table_text(rows: Rows) -> str:
     """One line per row with " | " between columns. Rows and columns that are empty throughout are left out."""
     limits.require_within(sum(map(len, rows)), limits.TABLE_CELLS, "cells in a table")
-    filled: list[dict[int, str]] = []
-    covered_until: dict[int, int] = {}
-    for number, row in enumerate(rows):
-        texts, column = {}, 0
-        for cell in row:
-            while covered_until.get(column, 0) > number:
-                column += 1
-            if text := " ".join(cell.text.split()):
-                texts[column] = text
-            if cell.rowspan > 1:
-                covered_until.update(dict.fromkeys(range(column, column + cell.colspan), number + cell.rowspan))
-            column += cell.colspan
-        if texts:
-            filled.append(texts)
-    columns = sorted({column for texts in filled for column in texts})
-    return "\n".join(
-        " | ".join([texts.get(column, "") for column in columns]).rstrip("| ").lstrip() for texts in filled
+    return _text(
+        [
+            (
+                [" ".join(cell.text.split()) for cell in row],
+                {place: cell[1:] for place, cell in enumerate(row) if cell.colspan > 1 or cell.rowspan > 1},
+            )
+            for row in rows
+        ]
     )
+
+
+def _text(rows: list[_Row]) -> str:
+    grid = [row for row in _grid(rows) if any(row)]
+    _require_room(len(grid), max(map(len, grid), default=0))
+    filled = list(map(any, zip_longest(*grid)))
+    if not all(filled):
+        grid = [list(compress(row, filled)) for row in grid]
+    for row in grid:
+        while not row[-1]:
+            row.pop()
+    return "\n".join([" | ".join(row).lstrip() for row in grid])
+
+
+def _grid(rows: list[_Row]) -> Iterable[list[str]]:
+    """Each row with an empty text wherever another cell's span lies."""
+    covered_until: dict[int, int] = {}
+    last_covered = 0
+    for number, (texts, spans) in enumerate(rows):
+        if not spans and number >= last_covered:
+            yield texts
+            continue
+        row: list[str] = []
+        for place, text in enumerate(texts):
+            while covered_until.get(len(row), 0) > number:
+                row.append("")
+            row.append(text)
+            if place in spans:
+                colspan, rowspan = spans[place]
+                if rowspan > 1:
+                    covered_until.update(dict.fromkeys(range(len(row) - 1, len(row) - 1 + colspan), number + rowspan))
+                    last_covered = max(last_covered, number + rowspan)
+                row += [""] * (colspan - 1)
+                _require_room(len(rows), len(row))
+        yield row
+
+
+def _require_room(rows: int, columns: int) -> None:
+    limits.require_within(rows * columns, limits.TABLE_GRID, "places in a table, counting spans")
 
 
 def table_html(rows: Rows) -> str:
@@ -54,25 +88,101 @@ def table_html(rows: Rows) -> str:
 
 
 def html_rows(html: str) -> list[list[Cell]]:
-    root = etree.HTML(html.encode(), lxml.html.HTMLParser(encoding="utf-8"))
-    if root is None:
-        return []
-    for element in root.iter("sup"):
-        element.text = superscript(element.text or "")
-    for element in root.iter("br", "p", "li", "div", "td", "th"):
-        element.tail = " " + (element.tail or "")
-    return [
-        [
-            Cell(latex_to_text("".join(cell.itertext())), _span(cell.get("colspan")), _span(cell.get("rowspan")))
-            for cell in row.iterchildren("td", "th")
-        ]
-        for row in root.xpath("//tr[not(ancestor::td or ancestor::th)]")
-    ]
+    root = parse_html(html)
+    mark_up_inline(root)
+    return element_rows(root, latex=True)
 
 
-def _span(value: str | None) -> int:
-    digits = re.match(r"\s*(\d{1,9})", value or "")
+def element_rows(table: Element, *, latex: bool) -> list[list[Cell]]:
+    """The rows under `table`. A table within a cell is that cell's text, and a cell outside any row gets one."""
+    rows: list[list[Cell]] = []
+    parent = None
+    walker = etree.iterwalk(table, events=("start",), tag=("tr", "td", "th"))
+    for _, element in walker:
+        if element.tag == "tr":
+            rows.append([])
+            parent = element
+            continue
+        if element.getparent() is not parent and (not rows or element.getparent().tag in {"table", "thead", "tbody"}):
+            rows.append([])
+            parent = element.getparent()
+        text = _cell_text(element)
+        spans = span_of(element.get("colspan")), span_of(element.get("rowspan"))
+        rows[-1].append(Cell(latex_to_text(text) if latex else text, *spans))
+        walker.skip_subtree()
+    return rows
+
+
+def _cell_text(cell: Element) -> str:
+    if not len(cell):
+        return cell.text or ""
+    parts = []
+    for event, element in etree.iterwalk(cell, events=("start", "end")):
+        if element is not cell and element.tag in {"br", "hr", "p", "li", "div", "td", "th"}:
+            parts.append(" ")
+        parts.append((element.text if event == "start" else element is not cell and element.tail) or "")
+    return "".join(parts)
+
+
+def span_of(value: str | None) -> int:
+    digits = value and re.match(r"\s*(\d{1,9})", value)
     return min(max(int(digits[1]), 1), limits.CELL_SPAN) if digits else 1
+
+
+_PLAIN_TABLE = re.compile(
+    r"\s*(?:<(?:html|body|table|thead|tbody)\b[^<>]*>\s*)+<tr>\s*<t[dh](.*)</t[dh]>\s*</tr>\s*"
+    r"(?:</(?:html|body|table|thead|tbody)>\s*)+",
+    re.DOTALL,
+)
+_SPAN = re.compile(r"""\s(colspan|rowspan)=["']?(\d+)""")
+_NO_SPANS = (" rowspan=1 colspan=1>", ' colspan="1" rowspan="1">', ' rowspan="1" colspan="1">')
+
+
+def html_text(html: str) -> str:
+    """`table_text(html_rows(html))`. Most parsers' tables are bare rows and cells, which need no tree."""
+    rows = _plain_rows(html)
+    return table_text(html_rows(html)) if rows is None else _text(rows)
+
+
+def _plain_rows(html: str) -> list[_Row] | None:
+    if not (table := _PLAIN_TABLE.fullmatch(html)):
+        return None
+    body = table[1]
+    if "span=" in body:
+        for attributes in _NO_SPANS:
+            body = body.replace(attributes, ">")
+    if "\x00" in body or "\x01" in body:
+        return None
+    body = (
+        " ".join(body.split()).replace("> ", ">").replace(" <", "<") if " " in body or not body.isprintable() else body
+    )
+    if "</th" in body:
+        body = body.replace("</thead><tbody>", "").replace("<th", "<td").replace("</th>", "</td>")
+    body = body.replace("</td></tr><tr><td", "\x01").replace("</td><td", "\x00")
+    cells = body.count("\x00") + body.count("\x01") + 1
+    if "<" in body or body.count(">") != cells:
+        return None
+    limits.require_within(cells, limits.TABLE_CELLS, "cells in a table")
+    return list(map(_plain_row, body.split("\x01")))
+
+
+def _plain_row(row: str) -> _Row:
+    """`row` is cells, each as `attributes>text`, with NUL between them."""
+    texts, spans = f"\x00{row}".replace("\x00>", "\x00")[1:].split("\x00"), {}
+    if row[0] != ">" or "\x00 " in row:
+        for place, text in enumerate(texts):
+            if text[:1] == " ":
+                attributes, _, texts[place] = text.partition(">")
+                spans[place] = _spans(attributes)
+    if "&" in row or "$" in row or "\\" in row:
+        texts = [" ".join(latex_to_text(unescape(text)).split()) for text in texts]
+    return texts, spans
+
+
+@lru_cache(maxsize=1024)
+def _spans(attributes: str) -> tuple[int, int]:
+    spans = dict(_SPAN.findall(attributes.lower().replace(" =", "=").replace("= ", "=")))
+    return span_of(spans.get("colspan")), span_of(spans.get("rowspan"))
 
 
 _GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
@@ -88,25 +198,28 @@ _MULTI = re.compile(
 def latex_rows(tabular: str) -> list[list[Cell]]:
     """The rows of a `tabular`. One nested in a cell is only a way to break lines, and becomes its text."""
     body = _RULE.sub("", _OPENER.sub("", tabular, count=1)).rpartition("\\end{")[0]
-    raw_rows: list[list[str]] = [[""]]
+    limits.require_within(body.count("&") + body.count("\\\\"), limits.TABLE_CELLS, "cells in a table")
+    raw_rows: list[list[list[str]]] = [[[]]]
     depth = 0
     for piece in _PIECE.split(body):
         depth += (piece == "\\begin{") - (piece == "\\end{")
         if piece != "&" and not piece.startswith("\\\\"):
-            raw_rows[-1][-1] += piece
+            raw_rows[-1][-1].append(piece)
         elif depth > 0:
-            raw_rows[-1][-1] += " "
+            raw_rows[-1][-1].append(" ")
         elif piece == "&":
-            raw_rows[-1].append("")
+            raw_rows[-1].append([])
         else:
-            raw_rows.append([""])
-    return _without_placeholders([list(map(_latex_cell, row)) for row in raw_rows if row[1:] or row[0].strip()])
+            raw_rows.append([[]])
+    rows = [list(map("".join, row)) for row in raw_rows]
+    return _without_placeholders([list(map(_latex_cell, row)) for row in rows if row[1:] or row[0].strip()])
 
 
 def _latex_cell(raw: str) -> Cell:
     text, spans = raw.strip(), {"column": 1, "row": 1}
-    while found := _MULTI.match(text):
-        spans[found[1]], text = _span(found[2]), found[3].strip()
+    for _ in spans:
+        if found := _MULTI.match(text):
+            spans[found[1]], text = span_of(found[2]), found[3].strip()
     if "\\begin{" in text:
         text = _CLOSER.sub(" ", _OPENER.sub(" ", text))
     return Cell(latex_to_text(text), spans["column"], spans["row"])
@@ -129,4 +242,6 @@ def _without_placeholders(rows: list[list[Cell]]) -> list[list[Cell]]:
                     spanning.update(dict.fromkeys(range(column, column + cell.colspan), (number, len(kept[-1]))))
                 kept[-1].append(cell)
             column += cell.colspan
+            if cell.rowspan > 1:
+                _require_room(len(rows), column)
     return kept

@@ -2,6 +2,8 @@
 
 import re
 
+from structlift.model import Role
+
 _SOURCE = re.compile(
     r"""[\s(\[（【*]*(?:
         (?:(?:data|image|photo|figure|table)\s+)?(?:sources?|credits?|quellen?|fuentes?|font[ei]s?)\s*(?:\(s\))?
@@ -18,3 +20,8 @@ _SOURCE = re.compile(
 def is_source(text: str) -> bool:
     """Whether `text` opens as a source line does: "Source:", "Adapted from", "资料来源" and the like."""
     return _SOURCE.match(text, 0, 80) is not None
+
+
+def note_role(text: str) -> Role:
+    """The role of a text that its source calls a footnote of a table or figure."""
+    return "source" if is_source(text) else "note"

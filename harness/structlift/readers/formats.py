@@ -1,0 +1,95 @@
+"""Which reader takes a file. Each is imported only when a file of its kind turns up.
+
+A reader has `recognises(file)` and either `read(file, id)` or, for a file of many documents, `read_all(file)`.
+"""
+
+from collections.abc import Iterator
+from functools import cache
+from importlib import import_module
+from typing import Any
+
+from structlift.errors import StructliftError
+from structlift.readers.files import File
+
+PLUGIN_GROUP = "structlift.readers"
+
+_TEXT = ("parsers.deepseek", "markdown")
+_JSON = (
+    "parsers.dots",  # First, as its output may not be valid JSON.
+    "parsers.mineru_content_list",
+    "parsers.mineru_content_list_v2",
+    "parsers.mineru_middle",
+    "parsers.mineru_4",
+    "parsers.docling",
+    "parsers.unstructured",
+    "parsers.paddle",
+    "parsers.textin",
+    "parsers.textin_elements",
+    "parsers.marker",
+    "parsers.azure",
+    "parsers.glm",
+    "parsers.olmocr",
+    "ohr_bench",
+    "qasper",
+    "omnidocbench",
+    "structure_file",
+)
+# In order of richness: of several files of one document, the earliest kind is read.
+READERS: dict[str, tuple[str, ...]] = {
+    ".json": _JSON,
+    ".jsonl": ("parsers.olmocr",),
+    ".nxml": ("jats",),
+    ".xml": ("jats",),
+    ".mmd": _TEXT,
+    ".md": _TEXT,
+    ".markdown": _TEXT,
+    ".html": ("html",),
+    ".htm": ("html",),
+    ".xhtml": ("html",),
+    ".txt": _TEXT,
+    ".pdf": ("pdf",),
+    ".yaml": ("structure_file",),
+    ".yml": ("structure_file",),
+    ".csv": ("outline_csv",),
+    ".tsv": ("outline_csv",),
+}
+STRUCTURE_SUFFIXES = frozenset({".yaml", ".yml", ".csv", ".tsv"})
+IMAGE_SUFFIXES = frozenset(".png .jpg .jpeg .gif .bmp .tif .tiff .webp .svg .jp2".split())
+
+
+def reader_for(file: File) -> Any:
+    """The reader that recognises `file`, or None."""
+    return next((reader for reader in _candidates(file) if reader.recognises(file)), None)
+
+
+def _candidates(file: File) -> Iterator[Any]:
+    yield from map(_built_in, READERS.get(file.suffix, ()))
+    yield from (plugin for plugin in _plugins() if file.suffix in plugin.SUFFIXES)
+    if file.suffix not in READERS:
+        yield from map(_built_in, _JSON if file.head.lstrip().startswith(("{", "[")) else ("pdf",))
+
+
+@cache
+def _built_in(name: str) -> Any:
+    return import_module(f"structlift.readers.{name}")
+
+
+@cache
+def plugin_suffixes() -> frozenset[str]:
+    return frozenset(suffix for plugin in _plugins() for suffix in plugin.SUFFIXES)
+
+
+@cache
+def _plugins() -> list[Any]:
+    from importlib.metadata import entry_points
+
+    plugins = []
+    for point in sorted(entry_points(group=PLUGIN_GROUP), key=lambda point: point.name):
+        try:
+            plugin = point.load()
+        except Exception as error:
+            raise StructliftError(f"The reader plug-in {point.name!r} failed to load: {error}") from error
+        if missing := [name for name in ("SUFFIXES", "recognises", "read") if not hasattr(plugin, name)]:
+            raise StructliftError(f"The reader plug-in {point.name!r} lacks {' and '.join(missing)}")
+        plugins.append(plugin)
+    return plugins

@@ -1,0 +1,100 @@
+"""What CommonMark does not know, or would tear apart, cut out of the text before it is parsed."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+# Every alternative opens with a literal, which lets the search skip ordinary text quickly.
+# Code is matched only to be passed over.
+_ISLAND = re.compile(
+    r"""\n[ ]*+(?:
+        (?P<fence>`{3,}+(?=[^`\n]*$)|~{3,}+)[\s\S]*?(?P<fenced>\n[ ]*+(?P=fence)[`~]*+[ \t]*$|\Z)
+      | \{(?P<index_starts>\d{1,7})\}-{8,}[ ]*$
+      | ---[ ]end[ ]of[ ]page(?:\.page_number=(?P<page_ends>\d{1,7})|=(?P<index_ends>\d{1,7}))[ ]---
+      | \$\$(?P<dollars>\s*+(?:[^$\n]++|\$(?!\$)|\n(?![ ]*\n))++\s*+)\$\$
+      | \\\[(?P<brackets>(?:[^\\]++|\\[^\[\]])++)\\\][ \t]*$)
+    | `(?P<code>[^`\n]++)`
+    | <(?i:!--\s*+page[ _:-]*+(?:number[ :=]*+)?(?P<page_starts>\d{1,7})\s*+-->
+      | (?P<page_break>---[ ]Page[ ]Split[ ]--->|!--\s*+page[ _-]?break\s*+-->)
+      | (?P<html_table>table[\s>]))
+    | \f(?P<form_feed>)
+    | \\(?:(?P<latex_table>begin\{(?:tabular\*?|tabularx|longtable)\})
+      | \((?P<inline>(?:[^\\\n]++|\\[^()\n])++)\\\))""",
+    re.MULTILINE | re.VERBOSE,
+)
+_TABLE_EDGES = {
+    "html_table": re.compile(r"<(/?)table\b[^<>]*>", re.IGNORECASE),
+    "latex_table": re.compile(r"\\(?:begin|(end))\{(?:tabular\*?|tabularx|longtable)\}"),
+}
+_OPENS_ROWS = re.compile(r"<table\b[^<>]*>\s*<t(?:r|head|body)\b", re.IGNORECASE)
+
+
+class Piece(NamedTuple):
+    """`name` is markdown, html_table, latex_table or formula."""
+
+    name: str
+    value: str
+    page: int | None
+
+
+def cut(markdown: str) -> tuple[list[Piece], int]:
+    """The pieces in order, each on the page that the marks give it, and the last page that a mark names."""
+    found = list(_cut("\n" + markdown.replace("\r\n", "\n").replace("\r", "\n")))
+    marks = [(name, value) for name, value in found if name.endswith(("starts", "ends", "break"))]
+    from_zero = any(name.startswith("index") or (value and int(value) == 0) for name, value in marks)
+    page = None
+    if marks:
+        name, value = marks[0]
+        page = max(int(value) + from_zero - name.endswith("starts"), 1) if value else 1
+    pieces, last_page = [], 0
+    for name, value in found:
+        if name.endswith(("starts", "ends", "break")):
+            last_page = int(value) + from_zero if value else page or 1
+            page = last_page + (not name.endswith("starts"))
+        else:
+            pieces.append(Piece(name, value, page))
+    return pieces, last_page
+
+
+def _cut(text: str) -> Iterator[tuple[str, str]]:
+    pending: list[str] = []
+    table_ends: dict[str, dict[int, int]] = {}
+    taken = position = 0
+    while found := _ISLAND.search(text, position):
+        name, position = found.lastgroup or "", found.end()
+        value = found[name]
+        if name in {"code", "fenced"}:
+            continue
+        if name in _TABLE_EDGES:
+            if name not in table_ends:
+                table_ends[name] = _table_ends(text, _TABLE_EDGES[name])
+            if found.start() in table_ends[name]:
+                position = table_ends[name][found.start()]
+            elif _OPENS_ROWS.match(text, found.start()):  # The parser stopped in mid-table.
+                position = text.find("\n\n", position) % (len(text) + 1)
+            else:
+                continue
+            value = text[found.start() : position]
+        pending.append(text[taken : found.start()])
+        taken = position
+        if name == "inline":
+            pending.append(f"${value.strip()}$")
+            continue
+        yield "markdown", "".join(pending)
+        pending = []
+        if name in {"page_break", "form_feed"}:
+            yield "page_break", ""
+        else:
+            yield "formula" if name in {"dollars", "brackets"} else name, value
+    yield "markdown", "".join([*pending, text[taken:]])
+
+
+def _table_ends(text: str, edges: re.Pattern[str]) -> dict[int, int]:
+    """Where each table that is closed ends, by where it starts."""
+    ends, starts = {}, []
+    for edge in edges.finditer(text):
+        if not edge[1]:
+            starts.append(edge.start())
+        elif starts:
+            ends[starts.pop()] = edge.end()
+    return ends

@@ -1,0 +1,127 @@
+"""structlift's own question fields."""
+
+import ast
+import json
+import re
+import warnings
+from collections.abc import Iterable
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, cast, get_args
+
+from structlift import limits
+from structlift.errors import InputError, suggest
+from structlift.model import LabelledBy, Question
+from structlift.readers.fields import is_true, refuse_misspelt
+from structlift.readers.markdown import plain_text
+from structlift.readers.questions.records import Record
+from structlift.readers.sheets import column_name
+
+_FIELDS = ("id", "doc", "question", "answer", "answers", "evidence", "pages", "labelled_by", "rejected")
+_SYNONYMS = {
+    **dict.fromkeys(("document", "doc_id", "doc_name"), "doc"),
+    "question_id": "id",
+    "page": "pages",
+    "labeled_by": "labelled_by",
+}
+_PAGE_RANGE = re.compile(r"(\d{1,7})(?:\.0+)?(?:-(\d{1,7}))?")
+
+
+def to_questions(path: Path, records: Iterable[Record]) -> list[Question]:
+    questions, checked = [], set()
+    for number, (place, typed) in enumerate(records, 1):
+        names = _names(tuple(typed))
+        if names not in checked:
+            checked.add(names)
+            spelled = [*names, "answer", "answers"] if {"answer", "answers"} & {*names} else names
+            refuse_misspelt(path, dict.fromkeys(spelled), _FIELDS, required=("doc", "question", "answer"), place=place)
+        fields = dict(zip(names, typed.values(), strict=True))
+        if not is_true(fields.get("rejected")):
+            try:
+                questions.append(_question(fields, number))
+            except ValueError as error:
+                raise InputError(path, str(error), place) from None
+    return questions
+
+
+@lru_cache(maxsize=64)
+def _names(typed: tuple[str, ...]) -> tuple[str, ...]:
+    """Known fields in their usual spelling; tags as typed. A synonym beside the field itself is a tag."""
+    plain = list(map(column_name, typed))
+    names: list[str] = []
+    for as_typed, name in zip(typed, plain, strict=True):
+        if _SYNONYMS.get(name, name) not in (*plain, *names):
+            name = _SYNONYMS[name]
+        names.append(name if name in _FIELDS else as_typed.strip())
+    return tuple(names)
+
+
+def _question(fields: dict[str, Any], number: int) -> Question:
+    answer = fields.get("answer")
+    answers = [*(answer if isinstance(answer, list) else [answer]), *listed(fields.get("answers"))]
+    return Question(
+        _text(fields.get("id"), "id") or str(number),
+        _text(fields["doc"], "doc"),
+        _text(fields["question"], "question"),
+        tuple(dict.fromkeys(filter(None, map(_answer, answers)))),
+        _evidence(listed(fields.get("evidence"))),
+        _pages(fields.get("pages")),
+        {
+            name: text
+            for name, value in fields.items()
+            if name not in _FIELDS and not isinstance(value, list | dict) and (text := _text(value, name))
+        },
+        _labelled_by(_text(fields.get("labelled_by"), "labelled_by").lower()),
+    )
+
+
+def listed(value: Any) -> list[Any]:
+    """A list, one written inside a cell in JSON's or Python's notation, or a lone value."""
+    if isinstance(value, list):
+        return value
+    if isinstance(value, str) and re.fullmatch(r"""\s*\[\s*(?:["'\[].*|[-\d.,\s]*)\]\s*""", value, re.DOTALL):
+        for parse in (lambda text: json.loads(text, parse_float=str, parse_int=str), ast.literal_eval):
+            try:
+                with warnings.catch_warnings(action="ignore"):
+                    if isinstance(parsed := parse(value.strip()), list):
+                        return parsed
+            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                continue
+    return [] if value in (None, "") else [value]
+
+
+def _text(value: Any, name: str) -> str:
+    if isinstance(value, list | dict):
+        raise ValueError(f"{name} must be text or a number, not a list or an object")
+    text = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value).strip()
+    return text if text.isascii() else text.encode(errors="replace").decode()  # JSON can spell half a character.
+
+
+def _answer(value: Any) -> str:
+    """Among the alternatives, a list is one answer with several parts."""
+    if isinstance(value, list):
+        return ", ".join(_text(part, "a part of an answer") for part in value)
+    return ("Yes" if value else "No") if isinstance(value, bool) else _text(value, "answer")
+
+
+def _evidence(items: list[Any]) -> tuple[tuple[str, ...], ...]:
+    alternatives = [listed(item) for item in items] if any(isinstance(item, list) for item in items) else [items]
+    cleaned = (tuple(filter(None, (plain_text(_text(q, "a quotation")) for q in quotes))) for quotes in alternatives)
+    return tuple(filter(None, cleaned))
+
+
+def _pages(value: Any) -> tuple[int, ...]:
+    text = " ".join(_text(item, "a page") for item in value) if isinstance(value, list) else _text(value, "pages")
+    pages: list[int] = []
+    for item in re.findall(r"[^\s,;|\[\]'\"]+", re.sub(r" ?[-–] ?", "-", re.sub(r"(?i)\bpp?\.", "", text))):
+        found = _PAGE_RANGE.fullmatch(item)
+        if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]) <= limits.PAGES - len(pages):
+            raise ValueError(f"pages is {text!r:.80}; write page numbers from 1, as in 3 or 3, 5-7")
+        pages += range(int(found[1]), int(found[2] or found[1]) + 1)
+    return tuple(dict.fromkeys(pages))
+
+
+def _labelled_by(text: str) -> LabelledBy | None:
+    if text and text not in get_args(LabelledBy):
+        raise ValueError(f"labelled_by is {text!r}. {suggest(text, get_args(LabelledBy))}")
+    return cast(LabelledBy, text) or None

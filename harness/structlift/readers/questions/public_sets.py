@@ -1,0 +1,68 @@
+"""OHR-Bench, MMLongBench-Doc and FinanceBench, respelled in structlift's own fields."""
+
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from structlift.readers.files import reading
+from structlift.readers.questions.own import listed
+from structlift.readers.questions.records import Record
+
+Fields = dict[str, Any]
+
+
+def in_own_fields(path: Path, records: list[Record]) -> Iterator[Record]:
+    respell = next((respell for keys, respell in _SETS.items() if {*keys} <= {*records[0].fields}), None)
+    for record in records:
+        if respell:
+            with reading(path, record.place):
+                record = Record(record.place, respell(record.fields))
+        yield record
+
+
+def _tags(row: Fields, *names: str) -> Fields:
+    return {name: row[name] for name in names if name in row}
+
+
+def _ohr_bench(row: Fields) -> Fields:
+    return {
+        "id": row["ID"],
+        "doc": row["doc_name"],
+        "question": row["questions"],
+        "answer": [row["answers"]],
+        "evidence": [row["evidence_context"]] if isinstance(row["evidence_context"], str) else row["evidence_context"],
+        "pages": [int(page) + 1 for page in listed(row["evidence_page_no"])],
+    } | _tags(row, "doc_type", "answer_form", "evidence_source")
+
+
+def _mmlongbench_doc(row: Fields) -> Fields:
+    """Its lists are Python literals inside strings, and a few rows give page 0 for no page."""
+    return {
+        "doc": row["doc_id"].removesuffix(".pdf"),
+        "question": row["question"],
+        "answer": [listed(row["answer"])],
+        "pages": [page for page in map(int, listed(row["evidence_pages"])) if page > 0],
+        "labelled_by": "people",
+        "evidence_sources": " + ".join(sorted(listed(row["evidence_sources"]))),
+    } | _tags(row, "doc_type", "answer_format")
+
+
+def _financebench(row: Fields) -> Fields:
+    evidence = row["evidence"]
+    return {
+        "id": row["financebench_id"],
+        "doc": row["doc_name"],
+        "question": row["question"],
+        "answer": row["answer"],
+        "evidence": [item["evidence_text"] for item in evidence],
+        "pages": [int(item["evidence_page_num"]) + 1 for item in evidence],
+        "labelled_by": "people",
+    } | _tags(row, "company", "question_type", "question_reasoning")
+
+
+# By the keys that tell each set apart.
+_SETS: dict[tuple[str, ...], Callable[[Fields], Fields]] = {
+    ("questions", "evidence_page_no"): _ohr_bench,
+    ("doc_id", "evidence_pages", "evidence_sources"): _mmlongbench_doc,
+    ("financebench_id", "doc_name"): _financebench,
+}
