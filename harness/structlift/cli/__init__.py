@@ -5,6 +5,7 @@ import sys
 import typer
 
 from structlift.cli.diff import diff
+from structlift.cli.inspect import inspect
 from structlift.cli.score import score
 from structlift.errors import StructliftError
 
@@ -17,6 +18,7 @@ app = typer.Typer(
 )
 app.command()(score)
 app.command()(diff)
+app.command()(inspect)
 
 
 def main() -> None:
