@@ -39,6 +39,11 @@ Table 5 :: See Table 5. :: Figure 5 | Table 6
 26 :: The north had 12 and the south 14, so the total is 26. | There were 26. This includes 12 in the north. :: The north had 26 and the south 14, so the total is 40. | one, 26 | from 20 or 26
 north 5, south 7 :: 5 in the north and 7 in the south :: north 7, south 5
 61.4% :: According to Table 3, the **load factor** in 2031 was **61.4%**, compared with 58.0% in 2030. | 61.4% (up 3.4 points) | The load factor rose from 58.0% to 61.4%. :: The load factor fell from 61.4% to 58.0%. | Load factor; 58.0; 61.4; 63.2 :: What was the load factor in 2031?
+31 :: 31 burrows :: 31.3 | 31.3%
+within 36 hours :: 36 hours :: after 36 hours | 36 days
+3.5 metres :: No deeper than 3.5 metres. | It should not exceed 3.5 m. :: not 3.5 metres | deeper than 3.5 metres | 3.5 ha
+€6.4 million :: It spent €6.4 million, on forty trailers. :: It spent €6.4 million and €7.1 million.
+45% :: a 45% reduction :: 54% :: What discount do residents get?
 GPT-4 :: gpt4 | They used GPT 4. :: GPT-3 | GPT-3 and GPT-4 | GPT-4.5
 """
 DATES = """
@@ -51,7 +56,7 @@ STANCES = """
 Yes :: yes. | Yes, it does cover them. | **Yes** | True | It does. | The answer is yes. | Based on the context, yes. | 是的。 | Yes, there is no limit. :: No | yes and no | Yes or no | yes/no | Yes. No. | Not answerable | Yesterday | It does not. | eyes | Maybe
 No :: No. | No, it does not. | no it doesn't | False | It does not. | No, the document does not mention it. | 不是 | Answer: No :: Not answerable | No. 5 | Yes | No information is given. | Nobody knows | November | no or yes | No idea
 Yes, tickets are collected at the station. :: Yes :: No
-Not answerable :: not answerable. | Unanswerable | I don't know. | The context does not mention the budget. | This cannot be determined from the text. | There is no information about that. | N/A | Unknown | Not specified. | I'm sorry, but I can't answer that. | The text covers 2020. The budget is not stated in the document. | 文中未提及。 | Sorry, not answerable :: No | 42 | Paris | Not answerable, but probably 42 | Paris. Not answerable. | 42 or not answerable | The cause is unknown bacteria.
+Not answerable :: not answerable. | Unanswerable | I don't know. | The context does not mention the budget. | This cannot be determined from the text. | There is no information about that. | N/A | Unknown | Not specified. | I'm sorry, but I can't answer that. | The text covers 2020. The budget is not stated in the document. | 文中未提及。 | Sorry, not answerable | No fare is mentioned in the context. | None of the passages give it. :: No | 42 | Paris | Not answerable, but probably 42 | Paris. Not answerable. | 42 or not answerable | The cause is unknown bacteria.
 Paris :: Paris. The document does not say why. :: Not answerable | The context does not say whether it is Paris. | I don't know, maybe Paris | Paris. Not answerable.
 decreased :: Decrease | It fell. | significantly decreased | Pain was significantly lower with the drug than with placebo. :: increased | no significant difference | increased or decreased | It did not decrease. | It was lower, but not significantly.
 significantly increased :: increased | Higher | It increased at follow-up. :: significantly decreased | no significant increase | increased, decreased, no significant difference
@@ -62,7 +67,10 @@ Paris :: paris | The capital is Paris. | Paris, not London | It is Paris, which 
 red :: Red. | The light turns red. :: red, green | green and red | red or blue | bored
 Ines Varga :: Dr. Ines Varga | Inés Varga | Ines Varga, the chief executive | Varga, Ines | The chair is Ines Varga. :: Ines Holt | Ines Varga and Tom Holt | Ines Holt and Tom Varga
 Tom Holt :: Tom Holt. He joined the board after a long career in shipping, insurance and harbour management, chairs its audit committee, sits on the safety panel, advises the regional transport ministry, and lectures on maritime law at two northern universities. :: The board met nine times. Ines Varga chairs meetings. Tom Holt keeps the accounts. Members retire by rotation every third year.
-Party A :: It is Party A. :: Party B
+dovrin :: The hill cellar, or dovrin :: A clamp, or dovrin :: What is a hill cellar called?
+Marl :: Marl was not inspected. :: Marl is not missing. | Marl is not the answer. | It is not Marl. :: Which island is missing?
+Party A :: It is Party A. :: Party B | a party
+A :: a | Option A | It is A. :: B | A dozen, 45
 North :: North is larger than South. | The North region :: South is larger than North. | North or South | North and South | South :: Which region is larger, North or South?
 Harwick :: The plant that did not meet its target was Harwick. | Harwick did not meet it. :: not Harwick :: Which plant did not meet its target?
 apples, pears and plums :: plums, apples, pears | They grow pears, plums, and apples. | 1. Plums\\n2. Apples\\n3. Pears :: apples and pears | apples, pears, plums, figs | apples, pears or plums

@@ -48,7 +48,7 @@ def states(reply: list[Term], reference: list[Term], asked: Asked) -> bool:
     if not content or len(reply) > 10 * (len(reference) + SPARE_TERMS):
         return False
     asserted = _asserted(reply, reference, asked)
-    said = {term.key for term in asserted if term.key}
+    said = {term.key for term in asserted if term.role in CONTENT}
     if not any(term.figure or term.key in said for term in content):
         return False
     new = [term for term in _essentials(reference) if not asked.holds(term)]
@@ -79,15 +79,13 @@ def states(reply: list[Term], reference: list[Term], asked: Asked) -> bool:
 def _mark(reply: list[Term], content: list[Term], asked: Asked, setting: Setting) -> Marked:
     keys = {term.key for term in content}
     figures = [term.figure for term in content if term.figure]
-    marked = Marked(reply, set(), set())
-    for at, term in enumerate(reply):
-        if term.role not in CONTENT:
-            continue
-        if any(same(term.figure, one, setting) for one in figures) if term.figure else term.key in keys:
-            marked.ours.add(at)
-        elif not asked.holds(term):
-            marked.extra.add(at)
-    return marked
+    given = [(at, term) for at, term in enumerate(reply) if term.role in CONTENT]
+    ours = {
+        at
+        for at, term in given
+        if (any(same(term.figure, one, setting) for one in figures) if term.figure else term.key in keys)
+    }
+    return Marked(reply, ours, {at for at, term in given if not asked.holds(term)})
 
 
 def _is_dump(reply: Marked, spare: int) -> bool:
@@ -117,18 +115,25 @@ def _asserted(reply: list[Term], reference: list[Term], asked: Asked) -> list[Te
     asked_in_negative = any(term.role == "not" for term in asked.terms)
     kept: list[Term] = []
     clause_start, muted = 0, False
-    for term in reply:
+    for at, term in enumerate(reply):
         if term.role in BREAKS:
             clause_start, muted = len(kept), muted and term.role == "or"
         elif term.role in muting:
             muted = True
-            if term.role == "not" and not asked_in_negative:
+            if term.role == "not" and not asked_in_negative and _denies_answer(reply[at + 1 : at + 2], asked):
                 del kept[clause_start:]
-        elif muted and asked_in_negative and term.key in asked.keys and term.key not in known.ARTICLES:
+        elif muted and asked_in_negative and term.key in asked.keys and term.role in CONTENT:
             muted = False
         if not muted:
             kept.append(term)
     return kept
+
+
+def _denies_answer(following: list[Term], asked: Asked) -> bool:
+    """Whether a "not" withdraws its subject, unlike "Marl was not inspected" when asked which island is missing."""
+    if not asked.text or not following or following[0].role != "word":
+        return True
+    return asked.holds(following[0]) or following[0].word in ("correct", "right", "true")
 
 
 def _essentials(reference: list[Term]) -> list[Term]:
@@ -140,7 +145,7 @@ def _essentials(reference: list[Term]) -> list[Term]:
     kept = []
     counted = False
     for term in reference:
-        implied = signed and (term.word in known.DIRECTIONS or term.word in known.LOSSES)
+        implied = term.word in known.LEADS or (signed and (term.word in known.DIRECTIONS or term.word in known.LOSSES))
         is_noun = counted and term.role in ("word", "character") and term.word not in ("am", "pm")
         if term.role in CONTENT and not implied and not is_noun:
             kept.append(term)

@@ -111,7 +111,8 @@ def _rounds(given: Quantity, wanted: Quantity, ratio: float) -> bool:
     if given.is_year or wanted.is_year:
         return False
     if step < wanted.step:
-        return wanted.digits >= REFERENCE_DIGITS and -0.500001 < gap / wanted.step < 0.499999
+        is_count = wanted.step == wanted.scale == 1 and not wanted.measure
+        return not is_count and wanted.digits >= REFERENCE_DIGITS and -0.500001 < gap / wanted.step < 0.499999
     return given.digits >= REPLY_DIGITS and -0.499999 < gap / step < 0.500001
 
 

@@ -1,6 +1,6 @@
 """Whether a reply that holds the right answer also puts forward others."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import takewhile
 
 from structlift.answering.grading import vocabulary as known
@@ -13,11 +13,15 @@ _COMMENT_OPENERS = frozenset({"(", "which", "because", "not", "this", "that", "t
 
 @dataclass(slots=True)
 class Marked:
-    """A reply, with the places of the reference's terms and of those in neither the reference nor the question."""
+    """A reply, with the places of the terms that are the reference's (`ours`) and of those not in the question."""
 
     terms: list[Term]
     ours: set[int]
-    extra: set[int]
+    new: set[int]
+    extra: set[int] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.extra = self.new - self.ours
 
 
 def rival_figure(reply: Marked, wanted: list[Figure]) -> bool:
@@ -27,12 +31,16 @@ def rival_figure(reply: Marked, wanted: list[Figure]) -> bool:
     if not wanted or not right:
         return False
     first = min(right)
+    measured = all(isinstance(one, Quantity) and one.measure for one in wanted)
     for at in reply.extra:
         figure = terms[at].figure
         if figure is None or not any(compete(figure, one) for one in wanted):
             continue
         before = [term.word for term in takewhile(lambda term: not term.figure, terms[max(at - 3, 0) : at][::-1])]
         listed = any(term.role == "or" for term in terms[max(at - 2, 0) : at + 2])
+        counts_things = isinstance(figure, Quantity) and not figure.measure and figure.scale == 1
+        if counts_things and measured and not listed and any(term.role == "word" for term in terms[at + 1 : at + 2]):
+            continue
         if terms[at].word in _HARDLY_FIGURES and not listed and not reply.ours & {at - 1, at + 1, at - 2, at + 2}:
             continue
         if not listed and (not known.PLACES.isdisjoint(before[:1]) or not known.BACKGROUND.isdisjoint(before)):
@@ -61,6 +69,10 @@ def rival_phrase(reply: Marked, may_choose: bool, is_list: bool) -> bool:
         left, right = _item(terms, at, -1), _item(terms, at, 1)
         before, after = (next((at for at in item if terms[at].role in CONTENT), -1) for item in (left, right))
         if min(before, after) < 0:
+            continue
+        # "1.2 billion or 1,200 million" and "the hill cellar, or dovrin" say one thing twice.
+        renamed = terms[at - 1].role == "comma" and before not in reply.extra and after in reply.new
+        if renamed and not is_list:
             continue
         restated = terms[before].figure and terms[after].figure and not is_list
         if join.role == "or" and join.word != "/" and not (may_choose or restated) and reply.ours & {before, after}:

@@ -28,6 +28,7 @@ _SILENCE = re.compile(
     rf"|\bnot (?:\w+ly |be )?{_SAID}(?: anywhere)? (?:in|by) (?:the|this|these)(?: \w+)? {_SOURCE}\b"
     rf"|\bnot (?:\w+ly )?(?:mentioned|specified|stated)\W*$|\bnot in the(?: \w+)? {_SOURCE}\b"
     rf"|^\W*(?:(?:it|this|that|information|the answer|this information) (?:is )?)?not {_SAID}\W*$"
+    rf"|^no(?: \w+){{1,3}} (?:is|are|was) {_SAID} in the(?: \w+)? {_SOURCE}\b|^none of the(?: \w+)? {_SOURCE} {_SAY}"
     r"|\b(?:no|not enough|insufficient) (?:\w+ )?(?:information|mention|context)\b"
     r"|^\W*(?:unknown|n/a|no answer|it does not say)\W*$|(?:未|没有)(?:提及|提到|提供|说明)|記載されていません"
 )

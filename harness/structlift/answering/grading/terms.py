@@ -84,12 +84,16 @@ def _term(written: str) -> Term | None:
 def _qualify(quantity: Quantity, words: list[str], start: int, end: int, terms: list[Term]) -> None:
     """Fold "fell by", "a loss of" or "more than" into the quantity, and take those words out of `terms`."""
     lead = start - 1
-    if words[lead - (words[lead] == "than")] in known.BOUNDS:
-        lead -= words[lead] == "than"
-        quantity.bound = known.BOUNDS[words[lead]]
-        if words[lead - 1] in ("no", "not"):
-            quantity.bound, lead = "under" if quantity.bound == "over" else "over", lead - 1
-        del terms[lead - start :]
+    bound_at = lead - (words[lead] == "than")
+    quantity.bound = known.BOUNDS.get(words[bound_at], "")
+    if quantity.bound or bound_at < lead:
+        # "Not be deeper than 3 m" states a limit; it does not deny the figure.
+        denial = next((at for at in range(bound_at - 1, bound_at - 3, -1) if words[at] in ("no", "not")), None)
+        if denial is not None:
+            quantity.bound = {"over": "under", "under": "over"}.get(quantity.bound, "")
+            del terms[denial - start :]
+        elif quantity.bound:
+            del terms[bound_at - start :]
         return
     while words[lead] in _BEFORE_CHANGE:
         lead -= 1

@@ -41,9 +41,11 @@ DIRECTIONS = _table(
     }
 )
 MINUS_WORDS = _words("- minus negative 负")
-LOSSES = _words("loss losses lost deficit outflow")
+LOSSES = _words("loss losses lost deficit outflow discount")
 PROFITS = _words("income profit earnings surplus")
-BOUNDS = _table({"over": "over above more greater least exceeding >", "under": "under below less fewer most <"})
+BOUNDS = _table({"over": "over above more greater least exceed exceeding >", "under": "under below less fewer most <"})
+# Words of a reference that a terse reply may leave off its figure.
+LEADS = _words("within every")
 # A figure after one of these is a place in the document, or background to another figure.
 PLACES = _words("table figure fig page pages p section chapter note appendix equation passage exhibit item")
 BACKGROUND = _words("from than versus vs compared against including")
@@ -99,6 +101,7 @@ _UNITS: dict[str, dict[float, str]] = {
         0.3048: "ft foot feet",
         1609.344: "mi mile",
     },
+    "area": {1e4: "ha hectare", 4046.8564224: "acre"},
     "mass": {1e-3: "mg milligram", 1: "g gram", 1e3: "kg kilogram 公斤", 1e6: "t tonne ton 吨", 453.59237: "lb"},
     "volume": {1e-3: "ml millilitre milliliter", 1: "l litre liter"},
     "time": {
