@@ -17,3 +17,8 @@ def data():
     if not folder.is_dir():
         pytest.skip("the research corpora are absent; point STRUCTLIFT_DATA at them")
     return folder
+
+
+@pytest.fixture(autouse=True)
+def private_reply_cache(tmp_path_factory, monkeypatch):
+    monkeypatch.setenv("STRUCTLIFT_CACHE_DIR", str(tmp_path_factory.mktemp("replies")))

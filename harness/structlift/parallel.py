@@ -1,7 +1,7 @@
 """Spread per-document work over this machine's cores or a Dask cluster."""
 
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import Executor, Future
 from contextlib import contextmanager
 from typing import TypeVar
@@ -15,13 +15,13 @@ _JOBS_AHEAD_PER_WORKER = 3
 
 
 def map_documents(
-    work: Callable[[Job], Result], jobs: Sequence[Job], *, spread: bool, scheduler: str | None = None
+    work: Callable[[Job], Result], jobs: Iterable[Job], *, spread: bool, scheduler: str | None = None
 ) -> Iterator[Result]:
     """Yield `work(job)` for each job in order, holding only a few results at a time.
 
     `spread` says that the work outweighs starting worker processes, which takes about a second.
     """
-    if scheduler is None and (not spread or len(jobs) < 2):
+    if scheduler is None and (not spread or (isinstance(jobs, Sized) and len(jobs) < 2)):
         yield from map(work, jobs)
         return
     with _cluster(scheduler) if scheduler else _local_pool() as (executor, workers):

@@ -6,6 +6,8 @@ import typer
 
 from structlift.cli.diff import diff
 from structlift.cli.inspect import inspect
+from structlift.cli.recover import recover
+from structlift.cli.run import ablate, demo, report, run
 from structlift.cli.score import score
 from structlift.errors import StructliftError
 
@@ -16,9 +18,8 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-app.command()(score)
-app.command()(diff)
-app.command()(inspect)
+for command in (demo, run, ablate, report, score, diff, inspect, recover):
+    app.command(command.__name__.replace("_", "-"))(command)
 
 
 def main() -> None:

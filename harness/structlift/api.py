@@ -1,0 +1,103 @@
+"""Running a study from Python; the command line calls the same functions."""
+
+import sys
+from collections.abc import Mapping
+from dataclasses import asdict, astuple, dataclass, replace
+from functools import cached_property, partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from structlift.llm import Usage
+from structlift.report.files import write_reports
+from structlift.retrieval.packing import render
+from structlift.study.estimate import Bill, estimate
+from structlift.study.folder import StoredRun, free_folder, writing_run
+from structlift.study.inputs import select_cases
+from structlift.study.recipe import make_recipe
+from structlift.study.runner import Options, Runner
+from structlift.study.settings import Study, load_study
+from structlift.study.summary import Outcome, Summary, summarise
+from structlift.validation import validate
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Location = str | PathLike[str]
+
+
+@dataclass(frozen=True)
+class Result:
+    """A finished run. `usage` counts what this call asked of all its models."""
+
+    folder: Path
+    summary: Summary
+    usage: Usage
+
+    @property
+    def conditions(self) -> dict[str, Outcome]:
+        return self.summary.conditions
+
+    @cached_property
+    def rows(self) -> "pd.DataFrame":
+        """A row per question and condition, with each context as the model saw it."""
+        import pandas as pd
+
+        run = StoredRun(self.folder)
+        texts = dict(run.texts())
+
+        def spelled(row: dict[str, Any]) -> dict[str, Any]:
+            return row | {"context": render((texts.get(None) or texts[row["doc"]])[row["text"]], row["context"])}
+
+        return pd.DataFrame(map(spelled, run.rows()))
+
+    def as_json(self) -> dict[str, Any]:
+        return self.summary.as_json() | {"folder": str(self.folder), "usage": asdict(self.usage)}
+
+
+def run(
+    study: Location | Mapping[str, Any],
+    out: Location | None = None,
+    *,
+    answerer: str | None = None,
+    endpoint: str | None = None,
+    model: str | None = None,
+    limit: int | None = None,
+    concurrency: int | None = None,
+    cache: Location | None = None,
+    scheduler: str | None = None,
+    force: bool = False,
+) -> Result:
+    """Run a study file, or a mapping of the same settings. The arguments are the command line's options."""
+    if isinstance(study, Mapping):
+        settings, name = validate(Study, study, "the study"), "study"
+    else:
+        settings, name = load_study(Path(study)), Path(study).stem
+    options = Options(Path(cache) if cache else None, concurrency, scheduler, say=partial(print, file=sys.stderr))
+    settings = settings.answered_by(answerer, endpoint, model).model_copy(update={"ablation": None})
+    return run_study(settings, Path(out) if out else free_folder(name), limit, options, force)
+
+
+def run_study(study: Study, folder: Path, limit: int | None, options: Options, overwrite: bool) -> Result:
+    cases = select_cases(study, limit, options.say)
+    runner = Runner(study, cases, options)
+    with writing_run(folder, make_recipe(study, cases, limit), overwrite) as writer:
+        with runner:
+            runner.write(writer)
+        if kept := writer.finish(runner.conditions, overwrite):
+            options.say(f"The earlier run in {folder} had other answers; it is kept in {kept}.")
+        summary = rebuild_reports(folder)
+    usages = (astuple(model.usage) for model in runner.models.values())
+    return Result(folder, summary, Usage(*map(sum, zip(*usages, strict=True))))
+
+
+def estimate_study(study: Study, limit: int | None, options: Options) -> Bill:
+    with Runner(study, select_cases(study, limit, options.say), replace(options, offline=True)) as runner:
+        return estimate(study, runner)
+
+
+def rebuild_reports(folder: Path) -> Summary:
+    stored = StoredRun(folder)
+    summary = summarise(stored)
+    write_reports(stored, summary)
+    return summary

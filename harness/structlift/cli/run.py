@@ -1,0 +1,157 @@
+"""`run`, `ablate`, `demo` and `report`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from structlift.cli.common import Endpoint, Json, Model, Scheduler, print_json, progress, say
+from structlift.errors import StructliftError
+
+if TYPE_CHECKING:
+    from structlift.study.estimate import Bill
+    from structlift.study.summary import Summary
+
+GATE_FAILED = 3
+
+StudyFile = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file.", show_default=False)]
+Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The run's folder. [default: runs/NAME-N]")]
+Answerer = Annotated[
+    str | None, typer.Option(metavar="none|embedded", help="`none` measures retrieval alone, with no model.")
+]
+Limit = Annotated[int | None, typer.Option(metavar="N", min=1, help="Ask a seeded sample of N questions.")]
+Concurrency = Annotated[int | None, typer.Option(metavar="N", min=1, help="Requests in flight at once.")]
+Cache = Annotated[Path | None, typer.Option(metavar="FILE", help="The reply cache. [default: in your cache folder]")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Count requests, tokens and cost; ask nothing.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace a different run in DIR.")]
+FailBelow = Annotated[
+    list[str] | None,
+    typer.Option(metavar="[CONDITION=]SHARE", help="Exit with 3 if accuracy (or recall, with no answerer) is lower."),
+]
+Against = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="Exit with 3 if a condition does worse than in this earlier run.")
+]
+Tolerance = Annotated[float, typer.Option(metavar="SHARE", min=0, help="The fall that --against allows.")]
+
+
+def _study_command(
+    name: str, description: str, *, ablating: bool = False, bundled_study: str = ""
+) -> Callable[..., None]:
+    """The three commands that run a study take the same options."""
+
+    def command(
+        study: StudyFile,
+        out: Out = None,
+        endpoint: Endpoint = None,
+        model: Model = None,
+        answerer: Answerer = None,
+        limit: Limit = None,
+        concurrency: Concurrency = None,
+        cache: Cache = None,
+        dry_run: DryRun = False,
+        force: Force = False,
+        scheduler: Scheduler = None,
+        fail_below: FailBelow = None,
+        against: Against = None,
+        tolerance: Tolerance = 0.0,
+        json: Json = False,
+    ) -> None:
+        from structlift.api import estimate_study, run_study
+        from structlift.study import gates
+        from structlift.study.ablation import with_default_ablation
+        from structlift.study.folder import StoredRun, free_folder
+        from structlift.study.recipe import differences
+        from structlift.study.runner import Options
+        from structlift.study.settings import load_study
+
+        settings = load_study(study).answered_by(answerer, endpoint, model)
+        settings = with_default_ablation(settings) if ablating else settings.model_copy(update={"ablation": None})
+        thresholds = [gates.Threshold.parse(text) for text in fail_below or ()]
+        earlier = StoredRun(against) if against else None
+        if against and out and against.resolve() == out.resolve():
+            raise StructliftError("--against and --out name the same folder.")
+        with progress("Working") as advance:
+            options = Options(cache, concurrency, scheduler, say=say, progress=lambda _, *count: advance(*count))
+            if dry_run:
+                return _show_bill(estimate_study(settings, limit, options), json)
+            result = run_study(settings, out or free_folder(study.stem), limit, options, force)
+
+        summary, usage = result.summary, result.usage
+        print_json(result.as_json()) if json else _show(summary)
+        if summary.headline == "accuracy":
+            say(f"Requests: {usage.requests:,} made, {usage.cache_hits:,} answered from the cache.")
+        say(f"Report: {result.folder / 'report.html'}")
+        _require_scores(summary)
+        failures = list(gates.below_thresholds(summary, thresholds))
+        if earlier:
+            for difference in differences(earlier.recipe, summary.recipe):
+                say(f"Differs from {against}: {difference}")
+            failures += gates.below_earlier(StoredRun(result.folder), earlier, summary.headline, tolerance)
+        for failure in failures:
+            say(f"Failed: {failure}")
+        raise typer.Exit(GATE_FAILED if failures else 0)
+
+    made = _on_bundled(command, bundled_study) if bundled_study else command
+    made.__name__, made.__doc__ = name, description
+    return made
+
+
+def report(
+    folder: Annotated[Path, typer.Argument(metavar="DIR", help="A run's folder.", show_default=False)],
+    json: Json = False,
+) -> None:
+    """Rebuild a run's report and tables from its rows."""
+    from structlift.api import rebuild_reports
+
+    summary = rebuild_reports(folder)
+    print_json(summary) if json else _show(summary)
+    say(f"Report: {folder / 'report.html'}")
+
+
+def _on_bundled(command: Callable[..., None], name: str) -> Callable[..., None]:
+    from inspect import signature
+
+    def fixed(**options: object) -> None:
+        from structlift.bundled import bundled
+
+        command(bundled("configs", name), **options)
+
+    whole = signature(command)
+    vars(fixed)["__signature__"] = whole.replace(parameters=list(whole.parameters.values())[1:])
+    fixed.__annotations__ = command.__annotations__
+    return fixed
+
+
+def _show(summary: "Summary") -> None:
+    from structlift.report.terminal import print_summary
+
+    print_summary(summary)
+
+
+def _show_bill(bill: "Bill", json: bool) -> None:
+    if json:
+        return print_json(bill)
+    cost = "unknown: set `prompt_price` and `completion_price`" if bill.cost is None else f"at most {bill.cost:,.4f}"
+    print(f"Prompts:     {bill.prompts:,} ({bill.questions:,} questions, {len(bill.conditions)} conditions)")
+    print(f"Cache hits:  {bill.cache_hits:,}")
+    print(f"Requests:    {bill.requests:,} (identical prompts are asked once)")
+    print(f"Tokens:      about {bill.prompt_tokens:,} in, at most {bill.most_completion_tokens:,} out")
+    print(f"Cost:        {cost}")
+    if bill.not_counted:
+        print(f"Not counted: {', '.join(bill.not_counted)}")
+    return None
+
+
+def _require_scores(summary: "Summary") -> None:
+    for status, detail in summary.failure_details.items():
+        count = sum(outcome.failures.get(status, 0) for outcome in summary.conditions.values())
+        say(f"{count:,} rows were not scored ({status.replace('_', ' ')}): {detail}")
+    if all(outcome.value(summary.headline) is None for outcome in summary.conditions.values()):
+        cause = "see above" if summary.failure_details else "with no answerer, questions need `evidence` or `pages`"
+        raise StructliftError(f"Nothing was scored: {cause}.")
+
+
+run = _study_command("run", "Run a study: QA accuracy and evidence recall under each structure condition.")
+ablate = _study_command("ablate", "Run a study with its damage curves, repair ranking and sweeps.", ablating=True)
+demo = _study_command("demo", "Run the bundled sample study.", bundled_study="demo.yaml")

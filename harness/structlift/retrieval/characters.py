@@ -1,0 +1,81 @@
+"""Cutting text of any script into words, with array operations instead of a loop over characters."""
+
+import sys
+from collections.abc import Sequence
+from enum import IntEnum
+from itertools import chain
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+
+Offsets = NDArray[np.intp]
+
+
+class Class(IntEnum):
+    UNKNOWN = 0
+    SPACE = 1
+    SYMBOL = 2
+    UNSPACED = 3  # of a script that does not put spaces between words, or fuses many into one
+    MARK = 4
+    DIGIT = 5
+    LATIN = 6
+    LETTER = 7
+
+
+_CLASSIFIER = regex.compile(
+    r"(?P<SPACE>[\s\u200b])|(?P<MARK>[\p{M}\u200c\u200d\xad])|(?P<DIGIT>\p{Nd})|(?P<SYMBOL>[^\p{L}\p{Nl}])"
+    r"|(?P<UNSPACED>[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}])"
+    r"|(?P<LATIN>\p{Latin})|(?P<LETTER>.)"
+)
+# Filled in as characters are met.
+_CLASSES = np.zeros(sys.maxunicode + 1, np.uint8)
+
+
+def as_array(spans: Sequence[tuple[int, int]]) -> Offsets:
+    return np.fromiter(chain.from_iterable(spans), np.intp, 2 * len(spans)).reshape(-1, 2)
+
+
+def classify(text: str) -> NDArray[np.uint8]:
+    """Each character's class. A separator between two digits counts as a digit."""
+    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    classes = _CLASSES.take(codes)
+    if not classes.all():
+        for code in np.unique(codes[classes == Class.UNKNOWN]).tolist():
+            _CLASSES[code] = Class[regex.match(_CLASSIFIER, chr(code)).lastgroup]  # type: ignore[misc, union-attr]
+        classes = _CLASSES.take(codes)
+    separators = np.flatnonzero((codes[1:-1] == ord(",")) | (codes[1:-1] == ord("."))) + 1
+    between_digits = (classes[separators - 1] == Class.DIGIT) & (classes[separators + 1] == Class.DIGIT)
+    classes[separators[between_digits]] = Class.DIGIT
+    return classes
+
+
+def word_bounds(classes: NDArray[np.uint8]) -> tuple[Offsets, Offsets]:
+    """Starts and ends of words. Each character of an unspaced script, with its marks, is a word of its own."""
+    padded = np.concatenate(([Class.SPACE], classes, [Class.SPACE]), dtype=np.uint8, casting="unsafe")
+    inside = padded >= Class.UNSPACED.value
+    starts, ends = inside[1:] > inside[:-1], inside[1:] < inside[:-1]
+    unspaced = padded == Class.UNSPACED.value
+    if unspaced.any():
+        bases = np.maximum.accumulate(np.where(padded == Class.MARK, 0, np.arange(len(padded))))
+        breaks = (unspaced[1:] | unspaced[bases[:-1]]) & (padded[1:] != Class.MARK) & inside[1:] & inside[:-1]
+        starts, ends = starts | breaks, ends | breaks
+    return np.flatnonzero(starts), np.flatnonzero(ends)
+
+
+class Words:
+    """Where the words of a text lie."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.classes = classify(text)
+        self.starts, self.ends = word_bounds(self.classes)
+
+    def spelled(self) -> tuple[list[str], Offsets]:
+        """Every word and its offset, then every pair of neighbouring characters of an unspaced script."""
+        starts, ends = self.starts, self.ends
+        unspaced = self.classes[starts] == Class.UNSPACED.value
+        pairs = np.flatnonzero(unspaced[:-1] & unspaced[1:] & (ends[:-1] == starts[1:]))
+        starts, ends = np.concatenate((starts, starts[pairs])), np.concatenate((ends, ends[pairs + 1]))
+        text = self.text
+        return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)], starts

@@ -1,0 +1,93 @@
+"""Where a question's evidence lies in a text, and how much of it a context holds."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from structlift.model import Document, Question, Span
+from structlift.recovery.anchoring import Locator
+
+
+class _Occurrence(NamedTuple):
+    spans: tuple[Span, ...]
+    found: float
+
+
+class _Quotation(NamedTuple):
+    weight: int
+    occurrences: list[_Occurrence]
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """One alternative per annotator; the best one counts. What the text lacks counts as not recalled.
+
+    Evidence given only as pages is `by_page`: a page is recalled when the context holds any of it.
+    """
+
+    alternatives: list[list[_Quotation]]
+    by_page: bool = False
+
+    @property
+    def found(self) -> float:
+        """The share of the evidence that is in the text at all."""
+        return max(map(_found, self.alternatives))
+
+    @property
+    def spans(self) -> list[Span]:
+        """The likeliest place of each quotation of the best-found alternative."""
+        quotations = max(self.alternatives, key=_found)
+        return sorted(span for _, occurrences in quotations for first in occurrences[:1] for span in first.spans)
+
+    def recall(self, context: Sequence[Span]) -> float:
+        """`context` must not overlap itself."""
+
+        def held(occurrence: _Occurrence) -> float:
+            shared = length = 0
+            for start, end in occurrence.spans:
+                length += end - start
+                shared += sum([min(end, b) - max(start, a) for a, b in context if a < end and start < b])
+            return float(shared > 0) if self.by_page else occurrence.found * shared / max(length, 1)
+
+        return max(
+            _weighted((weight, max(map(held, occurrences), default=0.0)) for weight, occurrences in quotations)
+            for quotations in self.alternatives
+        )
+
+    def moved(self, by: int) -> "Evidence":
+        def move(occurrence: _Occurrence) -> _Occurrence:
+            return _Occurrence(tuple(span.moved(by) for span in occurrence.spans), occurrence.found)
+
+        alternatives = [[_Quotation(q.weight, list(map(move, q.occurrences))) for q in qs] for qs in self.alternatives]
+        return Evidence(alternatives, self.by_page)
+
+
+def find_evidence(document: Document, questions: Sequence[Question]) -> list[Evidence | None]:
+    """None for a question that gives no evidence, or only pages when the text has none."""
+    locator = Locator(document)
+
+    def quotation(text: str, pages: Sequence[int]) -> _Quotation:
+        return _Quotation(len(text), [_Occurrence(at.spans, at.found) for at in locator.locate(text, pages)])
+
+    def evidence(question: Question) -> Evidence | None:
+        alternatives = [[text for text in texts if any(map(str.isalnum, text))] for texts in question.evidence]
+        if any(alternatives):
+            return Evidence([[quotation(text, question.pages) for text in texts] for texts in alternatives if texts])
+        if question.pages and (document.pages or not document.text):
+            spans = [document.page_spans.get(page) for page in dict.fromkeys(question.pages)]
+            return Evidence([[_Quotation(1, [_Occurrence((span,), 1.0)] if span else []) for span in spans]], True)
+        return None
+
+    return list(map(evidence, questions))
+
+
+def _found(quotations: list[_Quotation]) -> float:
+    return _weighted((weight, occurrences[0].found if occurrences else 0.0) for weight, occurrences in quotations)
+
+
+def _weighted(weighted_values: Iterable[tuple[int, float]]) -> float:
+    total = whole = 0.0
+    for weight, value in weighted_values:
+        total += weight * value
+        whole += weight
+    return total / whole

@@ -1,0 +1,148 @@
+"""Filling a token budget with ranked passages, and with the headings and linked texts that they bring."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from structlift.model import Span
+from structlift.retrieval.bm25 import Scores
+from structlift.retrieval.headings import Headings
+from structlift.retrieval.passages import Passages, Unit
+from structlift.retrieval.tokens import Meter
+
+_LONGEST_GAP = 64
+_PATH_SHARE = 0.25
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """`pieces` are what is shown, in order: spans of the text, and heading lines. `spans` is the text they cover."""
+
+    pieces: Sequence[Span | str] = ()
+    spans: Sequence[Span] = ()
+    tokens: int = 0
+
+
+def render(text: str, pieces: Iterable[Sequence[int] | str]) -> str:
+    lines = (f"{piece}\n" if isinstance(piece, str) else f"{text[piece[0] : piece[1]]}\n\n" for piece in pieces)
+    return "".join(lines).rstrip()
+
+
+def merged(text: str, spans: Iterable[Span]) -> list[Span]:
+    """The same text in order, with spans joined where they overlap or only white space parts them."""
+    joined: list[Span] = []
+    for span in sorted(spans):
+        if joined and _adjoins(text, joined[-1].end, span.start):
+            joined[-1] = Span(joined[-1].start, max(joined[-1].end, span.end))
+        else:
+            joined.append(span)
+    return joined
+
+
+class Packer:
+    """Every condition spends the same budget: the passage that no longer fits is cut to what is left."""
+
+    def __init__(self, meter: Meter, passages: Passages, headings: Headings, budget: int) -> None:
+        self._meter, self._passages, self._headings, self._budget = meter, passages, headings, budget
+        self._costs = meter.costs(passages.spans)
+        self._paths: dict[int, tuple[int, ...]] = {}
+        self._units: dict[int, list[Unit]] = {}
+        self._partners: dict[int, list[int]] = {}
+        for unit in passages.units:
+            for member in unit.members:
+                self._units.setdefault(member, []).append(unit)
+        for first, second in passages.joined:
+            self._partners.setdefault(first, []).append(second)
+            self._partners.setdefault(second, []).append(first)
+
+    def pack(self, scores: Scores) -> Iterator[Context]:
+        """A context for each row of non-negative scores. Ties go to the earlier passage."""
+        count = scores.shape[1]
+        # The bits of a non-negative float sort as it does, which leaves room for the position beside them.
+        keys = np.arange(count) - (scores.view(np.int32).astype(np.int64) << 32)
+        enough = 16 + 4 * self._budget * count // max(sum(self._costs), 1)
+        if enough < count:
+            keys.partition(enough)
+        for row, best, rest in zip(scores, _positions(keys[:, :enough]), keys[:, enough:], strict=True):
+            yield self._show(*self._fill(chain(best, _later(rest)), row))
+
+    def _fill(self, ranked: Iterable[int], scores: Scores) -> tuple[dict[int, tuple[int, int, Span]], int]:
+        """Each passage taken, with the passage that it is shown beside, its place there, and its span."""
+        spans, section_of, title_costs = self._passages.spans, self._passages.section_of, self._headings.costs
+        taken: dict[int, tuple[int, int, Span]] = {}
+        shown: set[int] = set()
+        left = self._budget
+        for hit in ranked:
+            if hit in taken:
+                continue
+            for passage, beside, place in self._with_companions(hit, scores):
+                if passage in taken:
+                    continue
+                new = [heading for heading in self._path(section_of[beside]) if heading not in shown]
+                room = left - sum([title_costs[heading] for heading in new])
+                span, cost = spans[passage], self._costs[passage]
+                cut = cost > room
+                if cut:
+                    span, cost = self._meter.head(span, room)
+                if not cut or cost:
+                    taken[passage] = (beside, place, span)
+                    shown.update(new)
+                    left = room - cost
+                if cut or not left:
+                    return taken, self._budget - left
+        return taken, self._budget - left
+
+    def _with_companions(self, hit: int, scores: Scores) -> list[tuple[int, int, int]]:
+        """The hit, then what it brings, most needed first. A unit is shown where its table or figure stands."""
+        if hit not in self._units:
+            return [(passage, passage, 0) for passage in (hit, *self._partners.get(hit, ()))]
+        unit = max(self._units[hit], key=lambda unit: scores[unit.members].max())
+        rows = [] if hit in unit.body or not unit.body else [unit.body[scores[unit.body].argmax()]]
+        places = {member: place for place, member in enumerate(unit.members)}
+        beside = (unit.header or unit.body or unit.members)[0]
+        return [(member, beside, places[member]) for member in (hit, *unit.header, *unit.caption, *rows, *unit.footer)]
+
+    def _path(self, section: int) -> tuple[int, ...]:
+        """Outer headings are left off a path that would crowd out the text."""
+        if section not in self._paths:
+            path, costs = self._headings.paths[section], self._headings.costs
+            while len(path) > 1 and sum(costs[heading] for heading in path) > _PATH_SHARE * self._budget:
+                path = path[1:]
+            self._paths[section] = path
+        return self._paths[section]
+
+    def _show(self, taken: dict[int, tuple[int, int, Span]], tokens: int) -> Context:
+        text, passages = self._meter.text, self._passages
+        pieces: list[Span | str] = []
+        covered: list[Span] = []
+        shown: set[int] = set()
+        for beside, _, span in sorted(taken.values()):
+            for heading in self._path(passages.section_of[beside]):
+                if heading not in shown:
+                    shown.add(heading)
+                    pieces.append(self._headings.lines[heading])
+                    if (title := passages.sections[heading].span) in passages.titles:
+                        covered.append(title)
+            last = pieces[-1] if pieces else ""
+            if not isinstance(last, str) and last.end <= span.start and _adjoins(text, last.end, span.start):
+                pieces[-1] = Span(last.start, span.end)
+            elif span.end > span.start:
+                pieces.append(span)
+        return Context(pieces, merged(text, [*covered, *(p for p in pieces if not isinstance(p, str))]), tokens)
+
+
+def _adjoins(text: str, end: int, start: int) -> bool:
+    return start <= end or (start - end < _LONGEST_GAP and text[end:start].isspace())
+
+
+def _positions(keys: NDArray[np.int64]) -> Any:
+    return (np.sort(keys) & 0xFFFFFFFF).tolist()
+
+
+def _later(keys: NDArray[np.int64]) -> Iterator[int]:
+    """Sorted only if the best passages did not fill the budget."""
+    yield from _positions(keys)

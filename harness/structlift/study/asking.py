@@ -1,0 +1,89 @@
+"""Turning contexts into graded answers, with enough requests ahead to keep a model busy."""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future
+from functools import lru_cache
+
+from structlift.answering.grading import exact_match, grade, token_f1
+from structlift.answering.judge import judge_prompt, read_verdict
+from structlift.llm import Model, ModelSettings, Reply, fill
+from structlift.retrieval.packing import render
+from structlift.study.conditions import Condition
+from structlift.study.rows import ANSWERED, Row
+from structlift.study.searching import Searched
+from structlift.study.settings import Study
+
+Waiting = tuple[list[Row], list[tuple[Row, Future[Reply]]]]
+
+# Rows leave in order, so a slow reply holds back the rest; this many may pass it meanwhile.
+_ROWS_AHEAD = 8192
+
+
+class Prompts:
+    def __init__(self, study: Study) -> None:
+        self._answer, self._closed_book = study.prompt("answer"), study.prompt("closed_book")
+
+    def of(self, row: Row, condition: Condition, searched: Searched) -> str:
+        if condition.mode == "closed-book":
+            return fill(self._closed_book, question=row.question)
+        return fill(self._answer, context=render(searched.texts[row.text], row.context), question=row.question)
+
+
+def answer(
+    study: Study, conditions: Sequence[Condition], documents: Iterable[Searched], open: Callable[[ModelSettings], Model]
+) -> Iterator[list[Row]]:
+    """Each question's rows, in order. Asking begins with the first document, while later ones are searched."""
+    prompts, judge_template = Prompts(study), study.prompt("judge")
+    models = [open(condition.answerer) if condition.answerer else None for condition in conditions]
+    judge = open(study.judge) if study.judge else None
+
+    def ask(rows: list[Row], searched: Searched) -> Waiting:
+        asked = zip(rows, conditions, models, strict=True)
+        return rows, [(r, model.submit(prompts.of(r, c, searched))) for r, c, model in asked if model and not r.failed]
+
+    def grade_and_refer(rows: list[Row], replies: list[tuple[Row, Future[Reply]]]) -> Waiting:
+        for row, reply in replies:
+            _grade(row, reply.result())
+        return rows, [
+            (row, judge.submit(judge_prompt(judge_template, row.question, row.reply, row.answers)))
+            for row in rows
+            if judge and row.reply and row.correct is False
+        ]
+
+    ahead = max(_ROWS_AHEAD // len(conditions), 1)
+    asked = _held_back((ask(rows, searched) for searched in documents for rows in searched.rows), ahead)
+    for rows, verdicts in _held_back((grade_and_refer(*waiting) for waiting in asked), ahead):
+        for row, verdict in verdicts:
+            _apply_verdict(row, verdict.result())
+        yield rows
+
+
+def _held_back(items: Iterable[Waiting], most: int) -> Iterator[Waiting]:
+    """Passes on each item once its replies are in, or when `most` others wait behind it."""
+    waiting: deque[Waiting] = deque()
+    for item in items:
+        waiting.append(item)
+        while waiting and (len(waiting) > most or all(reply.done() for _, reply in waiting[0][1])):
+            yield waiting.popleft()
+    yield from waiting
+
+
+def _grade(row: Row, reply: Reply) -> None:
+    row.status, row.detail = reply.status, reply.detail
+    if row.status == ANSWERED:
+        row.reply = reply.text
+        row.correct, row.exact_match, row.f1 = _marks(reply.text, tuple(row.answers), row.question)
+
+
+@lru_cache(maxsize=256)  # Conditions often draw the same reply.
+def _marks(reply: str, references: tuple[str, ...], question: str) -> tuple[bool, bool, float]:
+    return grade(reply, references, question=question), exact_match(reply, references), token_f1(reply, references)
+
+
+def _apply_verdict(row: Row, reply: Reply) -> None:
+    row.correct, row.judged = read_verdict(reply.text) if reply.ok else None, True
+    if not reply.ok:
+        row.status, row.detail = f"judge_{reply.status}", reply.detail
+    elif row.correct is None:
+        row.status, row.detail = "judge_unreadable", f"The judge gave no verdict: {reply.text[:100]!r}"

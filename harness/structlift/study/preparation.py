@@ -1,0 +1,98 @@
+"""The first pass over a document: read, recover, anchor and score, keeping only what a search needs."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from structlift.llm import Model
+from structlift.model import Overlay, Question, Span, Structure
+from structlift.recovery.outline import contents_spans
+from structlift.retrieval.evidence import Evidence, find_evidence
+from structlift.scoring.structure import structure_scores
+from structlift.study.conditions import SHARED, Condition, Damaged, OwnText, StructureKey, TextKey
+from structlift.study.inputs import Case
+from structlift.study.settings import Study
+from structlift.study.survey import Findings, Holding, Scores
+from structlift.study.workbench import Workbench
+
+_LOST_BELOW = 0.5
+
+
+@dataclass(frozen=True)
+class Text:
+    """One text with the structures laid over it, its printed contents pages, and each question's evidence."""
+
+    content: str
+    overlays: dict[StructureKey, Overlay]
+    contents: list[Span]
+    evidence: list[Evidence | None]
+
+
+@dataclass(frozen=True)
+class Prepared:
+    """`doc` is None for a whole collection searched as one text."""
+
+    doc: str | None
+    questions: Sequence[Question]
+    texts: dict[TextKey, Text]
+
+
+def prepare(
+    study: Study, conditions: Sequence[Condition], case: Case, model: Model | None = None
+) -> tuple[Prepared, Findings]:
+    bench = Workbench(study, case, model)
+    texts: dict[TextKey, Text] = {}
+    for condition in conditions:
+        key = condition.text
+        if key not in texts:
+            # Noise moves nothing, so evidence and contents pages are found in the clean text.
+            clean = bench.text(SHARED if isinstance(key, Damaged) else key)
+            texts[key] = Text(bench.text(key).text, {}, contents_spans(clean), find_evidence(clean, case.questions))
+        for structure in (condition.outline, condition.links):
+            if structure and structure not in texts[key].overlays:
+                texts[key].overlays[structure] = bench.overlay(structure, key)
+
+    holdings = {name: Holding.of(bench.structure(name), bench.anchoring(name).unanchored) for name in study.structures}
+    for key, text in texts.items():
+        if isinstance(key, OwnText) and text.content and bench.text(key) is not bench.text():
+            holdings[key.structure].parts.append("text")
+    named = {key: text for key, text in texts.items() if isinstance(key, str)}
+    findings = Findings(
+        case.document.id,
+        bench.text().pages,
+        holdings,
+        _source_scores(study, bench) | _damage_scores(conditions, bench),
+        {name: len(text.content) for name, text in named.items()},
+        {name: _lost(case.questions, text.evidence) for name, text in named.items()},
+    )
+    return Prepared(case.document.id, case.questions, texts), findings
+
+
+def _lost(questions: Sequence[Question], evidence: Sequence[Evidence | None]) -> list[str]:
+    return [question.id for question, at in zip(questions, evidence, strict=True) if at and at.found < _LOST_BELOW]
+
+
+def _source_scores(study: Study, bench: Workbench) -> dict[str, Scores]:
+    reference = bench.structure(study.reference) if study.reference else None
+    if reference is None:
+        return {}
+    recovered = (name for name in study.structures if name != study.reference)
+    return {name: structure_scores(reference, bench.structure(name) or Structure()) for name in recovered}
+
+
+def _damage_scores(conditions: Sequence[Condition], bench: Workbench) -> dict[str, Scores]:
+    """Each damaged structure against the part of the intact one that anchored, since only that was damaged."""
+    document, scores = bench.text(), dict[str, Scores]()
+    for condition in conditions:
+        key = next((k for k in (condition.text, condition.outline, condition.links) if isinstance(k, Damaged)), None)
+        if key is None:
+            continue
+        intact, damaged = bench.overlay(key.structure, SHARED), bench.overlay(key, SHARED)
+        if key == condition.text:
+            same = sum(map(operator.eq, document.text, bench.text(key).text))
+            scores[condition.name] = {"text": same / len(document.text) if document.text else None}
+        elif key.kind == "split-continuations":
+            scores[condition.name] = {"continuations": len(damaged.joins) / len(intact.joins) if intact.joins else None}
+        else:
+            scores[condition.name] = structure_scores(document.describe(intact), document.describe(damaged))
+    return scores

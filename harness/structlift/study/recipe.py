@@ -1,0 +1,68 @@
+"""Everything that a run's numbers depend on, so that two runs can be told apart."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, get_args
+
+import orjson
+
+from structlift.readers import Entry
+from structlift.study.inputs import Case
+from structlift.study.settings import PromptName, Study
+
+Recipe = dict[str, Any]
+
+_MODELS = ("answerer", "judge", "embedder", "assistant")
+
+
+def make_recipe(study: Study, cases: Sequence[Case], limit: int | None) -> Recipe:
+    """Data is known by its content, so the recipe holds no path, and no key, and can be published."""
+    settings = study.model_dump(
+        mode="json", by_alias=True, exclude={"format", "documents", "questions", "contents", "prompts", *_MODELS}
+    )
+    if study.tokenizer and Path(study.tokenizer).is_absolute():
+        settings["tokenizer"] = Path(study.tokenizer).name
+    for source in settings["structures"].values():
+        del source["path"]
+    if study.ablation:
+        settings["ablation"]["sweep"]["answerer"] = [model.recipe() for model in study.ablation.sweep.answerer]
+
+    @cache
+    def file_digest(path: Path) -> bytes:
+        with path.open("rb") as stream:
+            return hashlib.file_digest(stream, "sha256").digest()
+
+    def entries_hash(entries: Iterable[Entry | None]) -> str:
+        return _hash(b"".join(map(file_digest, entry.paths)) if entry else b"absent" for entry in entries)
+
+    files = (name for name, source in study.structures.items() if source.path)
+    return {
+        "version": version("structlift"),
+        "settings": settings | {"limit": limit},
+        "models": {role: model.recipe() if (model := getattr(study, role)) else None for role in _MODELS},
+        "prompts": {name: _hash([study.prompt(name).encode()]) for name in get_args(PromptName)},
+        "data": {
+            "documents": entries_hash(case.document for case in cases),
+            "questions": _hash(orjson.dumps(case.questions) for case in cases),
+            "structures": {name: entries_hash(case.structures.get(name) for case in cases) for name in files},
+            "contents": {name: entries_hash(case.contents.get(name) for case in cases) for name in study.contents},
+        },
+    }
+
+
+def differences(earlier: object, later: object, place: str = "") -> Iterator[str]:
+    if isinstance(earlier, Mapping) and isinstance(later, Mapping):
+        for key in {**earlier, **later}:
+            yield from differences(earlier.get(key), later.get(key), f"{place}.{key}" if place else key)
+    elif earlier != later:
+        yield f"{place}: {orjson.dumps(earlier).decode()} then, {orjson.dumps(later).decode()} now"
+
+
+def _hash(pieces: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for piece in pieces:
+        digest.update(piece)
+    return digest.hexdigest()[:16]

@@ -1,0 +1,175 @@
+"""Running a study: survey every document first, then search and ask document by document."""
+
+import pickle
+import tempfile
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Self, TypeVar, get_args
+
+from structlift.answering.picking import Picker
+from structlift.errors import StructliftError
+from structlift.llm import Model, ModelSettings, open_model
+from structlift.parallel import map_documents
+from structlift.recovery.damage import Part
+from structlift.retrieval.languages import check_language
+from structlift.study.ablation import plan_ablation
+from structlift.study.asking import answer
+from structlift.study.blame import Blamer
+from structlift.study.collection import as_collection
+from structlift.study.conditions import Condition, Parts, plan_conditions
+from structlift.study.folder import RunWriter
+from structlift.study.inputs import Case, Say
+from structlift.study.preparation import Prepared, prepare
+from structlift.study.searching import Searched, search
+from structlift.study.settings import Study
+from structlift.study.survey import Findings, Survey
+
+Job = TypeVar("Job")
+Done = TypeVar("Done")
+# Called with a stage's name, the count done and the total.
+Progress = Callable[[str, int, int], None]
+
+# Below this much input, starting workers takes longer than the work.
+_BYTES_WORTH_WORKERS = 12_000_000
+
+
+@dataclass(frozen=True)
+class Options:
+    """How a study is run. None of this changes its result. Offline, nothing is asked of any model."""
+
+    cache: Path | None = None
+    concurrency: int | None = None
+    scheduler: str | None = None
+    offline: bool = False
+    say: Say = lambda message: None
+    progress: Progress = lambda stage, done, total: None
+
+
+class Runner:
+    def __init__(self, study: Study, cases: Sequence[Case], options: Options) -> None:
+        self._study, self._cases, self._options = study, cases, options
+        self._stack = ExitStack()
+        self.models: dict[str, Model] = {}
+        check_language(study.language)
+        # Which parts a structure has is known only after the survey, so it prepares for all of them.
+        self.conditions = self._plan(dict.fromkeys(study.structures, get_args(Part)))
+        self._require_models()
+        sizes = {entry.paths: entry.size for case in cases for entry in case.entries}
+        self._spread = sum(sizes.values()) > _BYTES_WORTH_WORKERS
+
+    def __enter__(self) -> Self:
+        # Prepared documents wait on disk between the passes, so that memory follows the largest one.
+        self._spool = self._stack.enter_context(tempfile.TemporaryFile())
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self._stack.__exit__(*failure)  # type: ignore[arg-type]
+
+    def model(self, settings: ModelSettings) -> Model:
+        """Roles with the same settings share one client, and so one limit on concurrency."""
+        key = settings.model_dump_json()
+        if key not in self.models:
+            if self._options.concurrency:
+                settings = settings.model_copy(update={"concurrency": self._options.concurrency})
+            self.models[key] = self._stack.enter_context(open_model(settings, self._options.cache))
+        return self.models[key]
+
+    def survey(self, keep: Callable[[Findings], None] = lambda findings: None) -> None:
+        """Read and anchor everything, and say what was found, before any question is asked."""
+        study, survey, model = self._study, Survey(), None
+        if self._recovers_by_model and study.helper_model and not self._options.offline:
+            model = self.model(study.helper_model)
+        work = partial(_prepare_packed, study, self.conditions, model)
+        for packed, findings in self._map(work, self._cases, here=model is not None):
+            pickle.dump(packed, self._spool)
+            survey.add(findings)
+            keep(findings)
+            self._options.progress("Reading", survey.documents, len(self._cases))
+        for line in survey.lines():
+            self._options.say(line)
+        self.conditions = self._plan({name: totals.parts for name, totals in survey.structures.items()})
+
+    def searched(self) -> Iterator[Searched]:
+        study, conditions, embed, picker = self._study, self.conditions, None, None
+        if not self._options.offline:
+            if study.embedder and self._embeds:
+                embed = self.model(study.embedder).embed
+            if study.helper_model and self._picks:
+                picker = Picker(self.model(study.helper_model), study.prompt("pick_sections"))
+        self._spool.seek(0)
+        packed = (pickle.load(self._spool) for _ in self._cases)
+        if study.scope == "collection":
+            return iter([search(study, conditions, as_collection(map(pickle.loads, packed)), embed, picker)])
+        work = partial(_search_packed, partial(search, study, conditions, embed=embed, picker=picker))
+        return self._map(work, packed, here=bool(embed or picker))
+
+    def write(self, writer: RunWriter) -> None:
+        def stored(documents: Iterator[Searched]) -> Iterator[Searched]:
+            for searched in documents:
+                writer.add_texts(searched.doc, searched.texts)
+                yield searched
+
+        self.survey(writer.add_findings)
+        blamer = Blamer(self.conditions, self._study.reference)
+        stage, total = "Answering" if self._study.answerer else "Searching", self.question_count
+        self._options.progress(stage, 0, total)
+        for done, rows in enumerate(answer(self._study, self.conditions, stored(self.searched()), self.model), 1):
+            blamer.assign(rows)
+            for row in rows:
+                writer.add_row(row)
+            self._options.progress(stage, done, total)
+
+    @property
+    def question_count(self) -> int:
+        return sum(len(case.questions) for case in self._cases)
+
+    @property
+    def preparing_requests(self) -> list[str]:
+        """The kinds of request that come before the answers."""
+        needs = {"llm recovery": self._recovers_by_model, "embeddings": self._embeds, "picking sections": self._picks}
+        return [kind for kind, needed in needs.items() if needed]
+
+    @property
+    def _recovers_by_model(self) -> bool:
+        return any(source.recover == "llm" for source in self._study.structures.values())
+
+    @property
+    def _embeds(self) -> bool:
+        return any(condition.search.ranker != "bm25" for condition in self.conditions)
+
+    @property
+    def _picks(self) -> bool:
+        return any(condition.mode == "pick" for condition in self.conditions)
+
+    def _plan(self, parts: Parts) -> list[Condition]:
+        return (plan_ablation if self._study.ablation else plan_conditions)(self._study, parts)
+
+    def _require_models(self) -> None:
+        study, endpoint = self._study, "{endpoint: URL, model: NAME}"
+        if (self._recovers_by_model or self._picks) and study.helper_model is None:
+            raise StructliftError(f"`recover: llm` and `pick:` need an endpoint: set `assistant: {endpoint}`.")
+        if self._embeds and (study.embedder is None or study.embedder.embedded):
+            raise StructliftError(f"Dense and hybrid ranking need `embedder: {endpoint}`.")
+        if study.judge and study.judge.embedded:
+            raise StructliftError(f"The embedded model cannot judge: set `judge: {endpoint}`.")
+
+    def _map(self, work: Callable[[Job], Done], jobs: Iterable[Job], here: bool) -> Iterator[Done]:
+        """Work that asks a model stays in this process, which holds the cache and the limit on concurrency."""
+        if here:
+            return map(work, jobs)
+        spread = self._spread and len(self._cases) > 1
+        return map_documents(work, jobs, spread=spread, scheduler=self._options.scheduler)
+
+
+def _prepare_packed(
+    study: Study, conditions: Sequence[Condition], model: Model | None, case: Case
+) -> tuple[bytes, Findings]:
+    prepared, findings = prepare(study, conditions, case, model)
+    return pickle.dumps(prepared), findings
+
+
+def _search_packed(search_one: Callable[[Prepared], Searched], packed: bytes) -> Searched:
+    return search_one(pickle.loads(packed))

@@ -1,0 +1,180 @@
+"""The study file."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self, get_args
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+
+from structlift.errors import StructliftError, suggest
+from structlift.llm import ModelSettings, load_prompt
+from structlift.model import LabelledBy
+from structlift.readers.files import File
+from structlift.recovery.damage import DamageKind
+from structlift.retrieval.ranking import Ranker
+from structlift.validation import validate
+
+PromptName = Literal["answer", "closed_book", "judge", "pick_sections", "recover_outline", "recover_links"]
+
+
+def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
+    folder: Path = info.context["folder"] if info.context else Path()
+    return (folder / Path(str(path).replace("\\", "/")).expanduser()).resolve()
+
+
+def _plain_name(name: str) -> str:
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        raise ValueError(f"the name {name!r} may hold only letters, digits, dots, hyphens and underscores")
+    return name
+
+
+Place = Annotated[Path, AfterValidator(_beside_the_file)]
+Name = Annotated[str, AfterValidator(_plain_name)]
+Tokens = Annotated[int, Field(ge=16, le=10_000_000)]
+
+
+class _Settings(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+
+class Source(_Settings):
+    """Where a structure comes from. With `path`, `from` fills in the documents that have no file there."""
+
+    path: Place | None = None
+    recover: Literal["rules", "llm"] | None = None
+    start: str | None = Field(None, alias="from")
+    labelled_by: LabelledBy | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _bare_path(cls, value: Any) -> Any:
+        return {"path": value} if isinstance(value, str | Path) else value
+
+    @model_validator(mode="after")
+    def _one_origin(self) -> Self:
+        if (self.path is None) == (self.recover is None):
+            raise ValueError("give either `path` or `recover`")
+        if self.recover and self.labelled_by in {"people", "author"}:
+            raise ValueError(f"a recovered structure is not labelled by {self.labelled_by}")
+        return self
+
+
+class Damage(_Settings):
+    structure: str | None = None
+    kinds: tuple[DamageKind, ...] = get_args(DamageKind)
+    rates: tuple[Annotated[float, Field(gt=0, le=1)], ...] = (0.25, 0.5, 1.0)
+
+
+class Sweep(_Settings):
+    budget: tuple[Tokens, ...] = ()
+    passage_size: tuple[Tokens, ...] = ()
+    ranker: tuple[Ranker, ...] = ()
+    answerer: tuple[ModelSettings, ...] = ()
+
+
+class Ablation(_Settings):
+    damage: Damage | None = None
+    repair: tuple[str, ...] = ()
+    sweep: Sweep = Sweep()
+
+
+class Study(_Settings):
+    format: Literal[1] = 1
+    documents: Place
+    questions: Place
+    structures: dict[Name, Source] = {}
+    reference: str | None = None
+    contents: dict[Name, Place] = {}
+    conditions: tuple[str, ...] = ()
+
+    budget: Tokens = 1024
+    passage_size: Tokens = 128
+    tokenizer: str | None = None
+    language: str = "auto"
+    ranker: Ranker = "bm25"
+    scope: Literal["document", "collection"] = "document"
+
+    answerer: ModelSettings | None = ModelSettings()
+    judge: ModelSettings | None = None
+    embedder: ModelSettings | None = None
+    assistant: ModelSettings | None = None
+    prompts: dict[PromptName, Place] = {}
+
+    seed: int = 0
+    verified_only: bool = False
+    skip_unusable_questions: bool = False
+    ablation: Ablation | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _blank_means_default(cls, value: Any) -> Any:
+        if not isinstance(value, Mapping):
+            return value
+        return {key: setting for key, setting in value.items() if setting is not None}
+
+    @field_validator("answerer", mode="before")
+    @classmethod
+    def _named_answerer(cls, value: Any) -> Any:
+        if isinstance(value, str) and value.lower() not in {"none", "embedded"}:
+            raise ValueError("write `embedded`, `none`, or {endpoint: URL, model: NAME}")
+        return {"none": None, "embedded": ModelSettings()}[value.lower()] if isinstance(value, str) else value
+
+    @field_validator("tokenizer")
+    @classmethod
+    def _tokenizer_file(cls, name: str, info: ValidationInfo) -> str:
+        return str(_beside_the_file(Path(name), info)) if name.endswith(".json") else name
+
+    @model_validator(mode="after")
+    def _names_exist(self) -> Self:
+        ablation = self.ablation or Ablation()
+        for name in (self.reference, (ablation.damage or Damage()).structure, *ablation.repair):
+            if name is not None and name not in self.structures:
+                raise ValueError(f"{name!r} is not one of `structures`. {suggest(name, self.structures)}")
+        for name, source in self.structures.items():
+            known = {*self.structures, *(self.contents if source.recover else ())}
+            if source.start is not None and source.start not in known:
+                raise ValueError(f"`from: {source.start}` names no source. {suggest(source.start, known)}")
+            passed, start = {name}, source.start
+            while start in self.structures:
+                if start in passed:
+                    raise ValueError(f"the `from` settings of {name!r} go round in a circle")
+                passed.add(start)
+                start = self.structures[start].start
+        return self
+
+    @property
+    def helper_model(self) -> ModelSettings | None:
+        """The model that recovers structure, picks sections and drafts questions. It must be at an endpoint."""
+        chosen = self.assistant or self.answerer
+        return None if chosen is None or chosen.embedded else chosen
+
+    def prompt(self, name: PromptName) -> str:
+        return load_prompt(name, self.prompts.get(name))
+
+    def replaced_prompts(self) -> dict[str, str]:
+        return {name: self.prompt(name) for name in self.prompts}
+
+    def answered_by(self, answerer: str | None, endpoint: str | None, model: str | None) -> Self:
+        """This study with the command line's choice of answerer."""
+        if answerer is None and endpoint is None and model is None:
+            return self
+        if answerer is not None:
+            if endpoint or model:
+                raise StructliftError("Give --answerer, or --endpoint and --model, but not both.")
+            if answerer not in {"none", "embedded"}:
+                raise StructliftError(f"--answerer cannot be {answerer!r}. {suggest(answerer, ('none', 'embedded'))}")
+            return self.model_copy(update={"answerer": ModelSettings() if answerer == "embedded" else None})
+        kept = self.answerer.model_dump(exclude_unset=True) if self.answerer else {}
+        if (
+            endpoint
+            and self.answerer
+            and ModelSettings(endpoint=endpoint, model="m").endpoint != self.answerer.endpoint
+        ):
+            kept.pop("api_key_env", None)  # The key was meant for another server.
+        given = {key: value for key, value in {"endpoint": endpoint, "model": model}.items() if value}
+        return self.model_copy(update={"answerer": validate(ModelSettings, kept | given, "--endpoint and --model")})
+
+
+def load_study(path: Path) -> Study:
+    return validate(Study, File(path).yaml, path, context={"folder": path.parent})

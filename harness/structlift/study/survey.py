@@ -1,0 +1,161 @@
+"""What each source holds, what failed to anchor, and how it scores against the reference."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from structlift.model import ROLES, LabelledBy, Structure, parents
+from structlift.recovery.anchoring import Unanchored
+from structlift.recovery.damage import Part
+from structlift.study.inputs import listed
+
+Scores = dict[str, float | None]
+
+_EXAMPLES = 3
+
+
+@dataclass(frozen=True)
+class Holding:
+    """One source's structure for one document. `labelled_by` is None if it has none."""
+
+    labelled_by: LabelledBy | None
+    parts: list[Part]
+    counts: dict[str, int]
+    depth: int
+    outline: list[tuple[int, str, int | None]]
+    unanchored: list[Unanchored]
+
+    @classmethod
+    def of(cls, structure: Structure | None, unanchored: tuple[Unanchored, ...]) -> "Holding":
+        if structure is None:
+            return cls(None, [], {}, 0, [], [])
+        outline, links = structure.outline or (), structure.links or ()
+        has: dict[Part, bool] = {
+            "outline": structure.outline is not None,
+            "links": structure.links is not None,
+            "continuations": bool(structure.continuations),
+        }
+        counts = {
+            "headings": len(outline),
+            "empty headings": sum(not heading.title.strip() for heading in outline),
+            "tables and figures": len(links),
+            **{f"{role}s": sum(len(link.texts(role)) for link in links) for role in ROLES},
+            "continuations": len(structure.continuations),
+        }
+        depths: list[int] = []
+        for parent in parents(heading.level for heading in outline):
+            depths.append(depths[parent] + 1 if parent >= 0 else 1)
+        headings = [(heading.level, heading.title, heading.page) for heading in outline]
+        parts = [part for part, held in has.items() if held]
+        return cls(structure.labelled_by, parts, counts, max(depths, default=0), headings, list(unanchored))
+
+
+@dataclass(frozen=True)
+class Findings:
+    """One line of `documents.jsonl`. `scores` are by structure, and by condition for the damaged ones.
+
+    `texts` gives the length of each text, and `lost_evidence` the questions whose evidence it lacks.
+    """
+
+    doc: str
+    pages: int
+    structures: dict[str, Holding]
+    scores: dict[str, Scores]
+    texts: dict[str, int]
+    lost_evidence: dict[str, list[str]]
+
+
+@dataclass
+class SourceTotals:
+    labelled_by: dict[str, int] = field(default_factory=dict)
+    parts: list[Part] = field(default_factory=list)
+    counts: dict[str, int] = field(default_factory=dict)
+    unanchored: dict[str, int] = field(default_factory=dict)
+    examples: list[str] = field(default_factory=list)
+    depth: int = 0
+    missing: list[str] = field(default_factory=list)
+
+
+@dataclass
+class TextTotals:
+    characters: int = 0
+    missing: list[str] = field(default_factory=list)
+    lost_evidence: list[str] = field(default_factory=list)
+
+
+class Survey:
+    """The findings of all documents, added up."""
+
+    def __init__(self) -> None:
+        self.documents = self.pages = 0
+        self.structures: dict[str, SourceTotals] = {}
+        self.texts: dict[str, TextTotals] = {}
+        self._scores: dict[str, dict[str, list[float]]] = {}
+
+    def add(self, findings: Findings) -> None:
+        self.documents += 1
+        self.pages += findings.pages
+        for name, holding in findings.structures.items():
+            _add_holding(self.structures.setdefault(name, SourceTotals()), holding, findings.doc)
+        for name, length in findings.texts.items():
+            totals = self.texts.setdefault(name, TextTotals())
+            totals.characters += length
+            totals.missing += [] if length else [findings.doc]
+            totals.lost_evidence += findings.lost_evidence[name]
+        for name, scores in findings.scores.items():
+            for part, score in scores.items():
+                self._scores.setdefault(name, {}).setdefault(part, []).extend([] if score is None else [score])
+
+    def scores(self, name: str) -> Scores:
+        """Means over documents."""
+        return {part: fmean(found) if found else None for part, found in self._scores.get(name, {}).items()}
+
+    def lines(self) -> Iterator[str]:
+        for name, text in self.texts.items():
+            label = f"Text @{name}" if name else "Text"
+            yield f"{label}: {self.documents - len(text.missing):,} documents, {text.characters:,} characters"
+            if text.missing:
+                yield f"  nothing for {listed(text.missing)}; their questions still count"
+            if text.lost_evidence:
+                yield f"  questions whose evidence is not in it, which counts as missed: {len(text.lost_evidence):,}"
+        for name, source in self.structures.items():
+            yield from _source_lines(name, source)
+
+
+def _add_holding(totals: SourceTotals, holding: Holding, doc: str) -> None:
+    if holding.labelled_by is None:
+        totals.missing.append(doc)
+        return
+    totals.labelled_by = _plus(totals.labelled_by, {holding.labelled_by: 1})
+    totals.counts = _plus(totals.counts, holding.counts)
+    totals.unanchored = _plus(totals.unanchored, Counter(f"{failure.part}s" for failure in holding.unanchored))
+    totals.parts = sorted({*totals.parts, *holding.parts})
+    totals.depth = max(totals.depth, holding.depth)
+    for failure in holding.unanchored[: _EXAMPLES - len(totals.examples)]:
+        totals.examples.append(f"{failure.text[:60]!r} ({doc}{f', page {failure.page}' if failure.page else ''})")
+
+
+def _plus(counts: dict[str, int], more: dict[str, int]) -> dict[str, int]:
+    return dict(Counter(counts) + Counter(more))
+
+
+def _spelled(counts: dict[str, int]) -> str:
+    return ", ".join(f"{what} {count:,}" for what, count in counts.items())
+
+
+def _source_lines(name: str, source: SourceTotals) -> Iterator[str]:
+    headings = source.counts.get("headings", 0)
+    depth = f", depth {source.depth}" if headings else ""
+    labellers = " and ".join(source.labelled_by) or "nobody"
+    yield f"Structure {name} (labelled by {labellers}): {_spelled(source.counts) or 'nothing'}{depth}"
+    if "outline" in source.parts and not headings:
+        yield "  it has no headings, so its toc conditions have no sections to use"
+    if headings and source.counts.get("empty headings") == headings:
+        yield "  all headings are empty: they mark where sections begin but give no titles"
+    if headings > 1 and source.depth == 1:
+        yield "  all headings are at level 1: the outline is flat, with no hierarchy"
+    if source.missing:
+        yield f"  nothing for {listed(source.missing)}; there it scores zero and gives no structure"
+    if source.unanchored:
+        yield f"  failed to anchor: {_spelled(source.unanchored)}; such as {', '.join(source.examples)}"

@@ -1,0 +1,105 @@
+"""One document's texts and structures, each read, recovered or anchored at most once."""
+
+from dataclasses import replace
+
+from structlift.errors import StructliftError
+from structlift.llm import Model
+from structlift.model import Document, Overlay, Structure
+from structlift.readers import Entry
+from structlift.recovery.anchoring import Anchoring, anchor
+from structlift.recovery.by_model import recover_by_model
+from structlift.recovery.damage import add_noise, damage, shuffle_outline
+from structlift.recovery.repair import with_reference_headings, with_reference_levels
+from structlift.recovery.rules import recover_by_rules
+from structlift.study.conditions import SHARED, Damaged, OwnText, Shuffled, StructureKey, TextKey
+from structlift.study.inputs import Case, labeller
+from structlift.study.settings import Study
+
+
+class Workbench:
+    """Without a `model`, as in a dry run, the rules stand in for `recover: llm`."""
+
+    def __init__(self, study: Study, case: Case, model: Model | None = None) -> None:
+        self._study, self._case, self._model = study, case, model
+        self._loaded: dict[tuple[object, ...], Document | Structure] = {}
+        self._noisy: dict[Damaged, Document] = {}
+        self._structures: dict[str, Structure | None] = {}
+        self._anchorings: dict[tuple[TextKey, str], Anchoring] = {}
+
+    def text(self, key: TextKey = SHARED) -> Document:
+        """A source that has nothing for this document gives an empty text."""
+        if isinstance(key, Damaged):
+            if key not in self._noisy:
+                self._noisy[key] = replace(self.text(), text=add_noise(self.text(), key.rate, self._study.seed))
+            return self._noisy[key]
+        if isinstance(key, OwnText):
+            source = self._study.structures[key.structure]
+            if source.recover:
+                return self.text(self._starting_text(source.start))
+            entry = self._case.structures.get(key.structure)
+        else:
+            entry = self._case.contents.get(key) if key else self._case.document
+        loaded = self._load(entry) if entry else None
+        if isinstance(loaded, Structure) and entry and not isinstance(key, OwnText):
+            return entry.document()  # Raises the reader's own complaint.
+        return loaded if isinstance(loaded, Document) else Document(self._case.document.id, "", (), "absent")
+
+    def structure(self, name: str) -> Structure | None:
+        """None when the source has nothing for this document."""
+        if name not in self._structures:
+            self._structures[name] = self._obtain(name)
+        return self._structures[name]
+
+    def anchoring(self, name: str, text: TextKey = SHARED) -> Anchoring:
+        structure = self.structure(name)
+        if (text, name) not in self._anchorings:
+            self._anchorings[text, name] = anchor(structure or Structure(), self.text(text))
+        return self._anchorings[text, name]
+
+    def overlay(self, key: StructureKey, text: TextKey) -> Overlay:
+        if isinstance(text, Damaged):
+            text = SHARED  # Noise leaves every span where it was.
+        if isinstance(key, str):
+            return self.anchoring(key, text).overlay
+        whole = self.overlay(key.structure, text)
+        if isinstance(key, Damaged):
+            return damage(whole, self.text(text), key.kind, key.rate, self._study.seed)
+        if isinstance(key, Shuffled):
+            return shuffle_outline(whole, self.text(text), self._study.seed)
+        repair = with_reference_headings if key.aspect == "headings" else with_reference_levels
+        return Overlay(repair(whole.sections or (), self.overlay(key.reference, text).sections or ()))
+
+    def _obtain(self, name: str) -> Structure | None:
+        source = self._study.structures[name]
+        if source.recover:
+            return self._recover(name, self._starting_text(source.start), source.recover == "llm")
+        entry = self._case.structures.get(name)
+        if entry is None:
+            return self.structure(source.start) if source.start else None
+        if entry == self._case.document:
+            structure = self.text().structure
+            self._anchorings[SHARED, name] = Anchoring(self.text().overlay, ())
+        else:
+            structure = entry.structure()
+        return replace(structure, labelled_by=labeller(source, entry, structure))
+
+    def _recover(self, name: str, start: TextKey, by_model: bool) -> Structure | None:
+        document = self.text(start)
+        if document.format == "absent":
+            if isinstance(start, OwnText) and start.structure in self._case.structures:
+                raise StructliftError(f"{name!r} cannot be recovered from {start.structure!r}, which holds no text.")
+            return None
+        if by_model and self._model:
+            overlay = recover_by_model(document, self._model, self._study.replaced_prompts())
+        else:
+            overlay = recover_by_rules(document)
+        self._anchorings[start, name] = Anchoring(overlay, ())
+        return document.describe(overlay, "model" if by_model else "parser")
+
+    def _starting_text(self, start: str | None) -> TextKey:
+        return OwnText(start) if start in self._study.structures else start or SHARED
+
+    def _load(self, entry: Entry) -> Document | Structure:
+        if entry.paths not in self._loaded:
+            self._loaded[entry.paths] = entry.load()
+        return self._loaded[entry.paths]
