@@ -61,7 +61,7 @@ def jats_case(path: Path, images: bool = True) -> Case:
 
 
 def _markdown(article: Document, block: Block, images: bool) -> str:
-    text = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", article.text_of(block))
+    text = re.sub(r"[\\`*_<>#|$~&+.-]", r"\\\g<0>", article.text_of(block))
     if block.kind is Kind.TABLE:
         return block.markup or "<table></table>"
     if block.kind is Kind.FIGURE:
@@ -75,12 +75,12 @@ def link_scores(cases: Sequence[Case], role: str) -> float:
     for gold, document in cases:
         pred = document.describe(recover_by_rules(document))
         if role == "note":
-            gold, pred = _table_notes(gold, document), _table_notes(pred, document)
+            gold, pred = _table_notes(gold), _table_notes(pred)
         scores.append(structure_scores(gold, pred)[role])
     return fmean(score for score in scores if score is not None)
 
 
-def _table_notes(structure: Structure, document: Document) -> Structure:
+def _table_notes(structure: Structure) -> Structure:
     tables = (link for link in structure.links or () if link.object == "table")
     return Structure(
         links=tuple(

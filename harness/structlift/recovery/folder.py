@@ -48,15 +48,9 @@ def recover_folder(
     """Write `<id>.yaml` under `out` for each document: by the model of `settings`, or else by rule."""
     if out.exists() and not out.is_dir():
         raise InputError(out, "--out must be a folder")
-    if out.resolve() == path.resolve():
-        raise InputError(out, "--out must not be the documents' own folder, where a structure file would share an id")
-    everything = catalogue(path).values()
-    # An earlier run's files may lie inside the folder.
-    entries = [
-        entry
-        for entry in everything
-        if not (path.resolve() in out.resolve().parents and out.resolve() in entry.paths[0].resolve().parents)
-    ]
+    entries = [entry for entry in catalogue(path).values() if not _is_earlier_output(entry, out)]
+    if not entries:
+        raise InputError(path, "no document is here")
     spread = sum(entry.size for entry in entries) > _WORTH_SPREADING
     if settings is None:
         recovered = map_documents(_by_rules, entries, spread=spread, scheduler=scheduler)
@@ -67,6 +61,10 @@ def recover_folder(
         outcomes.append(outcome if outcome.error else _store(outcome, text, out, force))
         progress(len(outcomes), len(entries))
     return outcomes
+
+
+def _is_earlier_output(entry: Entry, out: Path) -> bool:
+    return entry.paths[0].suffix == ".yaml" and entry.paths[0].resolve().is_relative_to(out.resolve())
 
 
 def _read(entry: Entry) -> Document | _Recovered:
@@ -125,7 +123,7 @@ def _dumped(id: str, structure: Structure) -> _Recovered:
 
 def _store(outcome: Outcome, text: str, out: Path, force: bool) -> Outcome:
     try:
-        file = safe_path(out, f"{outcome.id}.yaml")
+        file = safe_path(out, outcome.id, ".yaml")
         if file.exists() and File(file).bytes == text.encode():
             return replace(outcome, status="unchanged", file=str(file))
         if file.exists() and not force:

@@ -1,8 +1,9 @@
 """Laying a whole structure over a text."""
 
 from structlift.model import Document, Overlay, Structure
+from structlift.recovery.anchoring.continuations import anchor_continuations
 from structlift.recovery.anchoring.headings import anchor_headings
-from structlift.recovery.anchoring.links import anchor_continuations, anchor_links
+from structlift.recovery.anchoring.links import anchor_links
 from structlift.recovery.anchoring.pages import page_shift
 from structlift.recovery.anchoring.result import Anchoring, Unanchored
 

@@ -88,8 +88,8 @@ class TitleFinder:
             lines = lines[bisect_left(lines, (window.start,)) : bisect_left(lines, (window.end,))]
         if len(lines) > MOST_PLACES:
             lines = self._followed(sought) or lines
-        places = (self._place(sought, line, 1.0) for line in near_rank(lines, *self._ranks[number]))
-        return list(filter(None, places))
+        whole = (self._with_number(sought.title, line) for line in near_rank(lines, *self._ranks[number]))
+        return list(filter(None, (self._place(sought, line, 1.0) for line in whole)))
 
     def search(self, number: int, window: Stretch) -> list[Place]:
         """The thorough look: titles that are wrapped, run in, misread or lost."""
@@ -100,6 +100,12 @@ class TitleFinder:
         if sought.starts:
             places += self._before_starts(sought, window)
         return sorted(places, key=lambda place: -place.score)[:MOST_PLACES]
+
+    def _with_number(self, title: Title, line: Stretch) -> Stretch:
+        """A number may stand on the line above its title."""
+        start = line.end - len(title.key)
+        is_above = start < line.start and self._index.folded.endswith(title.key, 0, line.end)
+        return Stretch(start, line.end) if is_above and self._index.is_line_edge(start) else line
 
     def _followed(self, sought: _Sought) -> list[Stretch]:
         if sought.title not in self._by_following:
@@ -182,11 +188,17 @@ class TitleFinder:
             block = self._document.block_at(offset)
             offset = block.start if block.kind is Kind.TABLE else offset
             away = 0 if sought.page is None or block.page is None else block.page - sought.page
-            if away in (0, 1):
-                places.append(
-                    Place(Span(offset, offset), 0.3 + 0.6 * share + 0.2 * index.is_line_edge(position) - 0.1 * away)
-                )
+            # The very same characters show that the heading was described from this text, at an empty span.
+            if share == 1 and not away and sought.title.key and self._starts_at(offset) == sought.heading.starts:
+                places.append(Place(Span(offset, offset), 2.3))
+            elif away in (0, 1):
+                score = 0.3 + 0.6 * share + 0.2 * index.is_line_edge(position) - 0.1 * away
+                places.append(Place(Span(offset, offset), score))
         return places
+
+    def _starts_at(self, offset: int) -> str:
+        outline = self._document.describe(Overlay((Section(1, "", Span(offset, offset)),))).outline
+        return outline[0].starts if outline else ""
 
     def _place(self, sought: _Sought, stretch: Stretch, wording: float) -> Place | None:
         """`wording` is 1 for a whole line, and 0 for words that only what follows them can show to be a heading."""

@@ -77,9 +77,7 @@ def _candidates(layout: Layout) -> Iterator[Span]:
         if block.kind is Kind.HEADING and block.end > block.start:
             spans.append(block.span)
         elif block.kind in _TEXT and not (entry >= 0 and block.end <= contents[entry].end):
-            spans += (
-                line.span for line in layout.lines(at) if line.span not in layout.furniture and _is_short(line.text)
-            )
+            spans += (line.span for line in layout.lines(at) if _is_short(line.text))
     end = 0
     for span in sorted(spans, key=lambda span: (span.start, -span.end)):
         if span.start >= end:

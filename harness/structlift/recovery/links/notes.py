@@ -12,17 +12,18 @@ from structlift.recovery.links.layout import Layout, Line
 _MOST_LINES = 60
 _DOUBTFUL_IN_A_ROW = 2
 _FARTHEST = 60
-_NOTE, _BODY = 2, -2
+_NOTE, _BODY = 2, -1
 
 # A term and its meaning, as in "BMI, body mass index;" or "NM = not meaningful".
-_DEFINITION = re.compile(r"(?:^|[;,.] ?)([^\s;,:=]{1,14}(?: [A-Z\d]\w{0,5})?)\s?(?:[,:=–—-]|\s)\s?[^\W\d]")
+_DEFINITION = re.compile(r"(?:^|[;,.] ?)([^\s;,:=]{1,14}(?: [A-Z\d]\w{0,5})?)\s?(?:[,.:=–—-]|\s)\s?[^\W\d]")
 _HOW_TO_READ = re.compile(
     r"""(?:all[ ]|the[ ])?(?:\w+[ ])?
         (?:data|values?|results?|numbers?|figures?|percentages?|amounts|totals?|entries|cells|scores?|means?|estimates
             |variables)[ ](?:\w+[ ]){0,3}?
         (?:(?:are|is|were)[ ](?:\w+[ ])?(?:as|the[ ]mean|means?|medians?|n|numbers?|in|reported|rounded)\b
             |(?:(?:are|is|were)[ ])?(?:presented|expressed|shown|given)\b|(?:represent|indicate|denote)s?\b|may[ ]not)
-    | (?:means?|medians?|n)[ ]?[(±=] | p[ -]?(?:values?|[<=>≤]) | bold | significant(?:ly)?[ ]differen | adjusted[ ]for
+    | (?:means?|medians?|n)[ ]?[(±=] | (?:all[ ])?p\W?(?:values?|[<=>≤]) | bold | significant(?:ly)?[ ]differen
+    | adjusted[ ]for
     | (?:see|refer[ ]to)[ ](?:the[ ])?(?:accompanying|(?:foot)?notes[ ]to) | the[ ]accompanying[ ]notes""",
     re.VERBOSE | re.IGNORECASE,
 )
@@ -42,6 +43,7 @@ def notes_under(layout: Layout, at: int, caption: list[Line], taken: set[Span]) 
     cells = "\n".join([layout.document.text_of(block), *(line.text for line in caption)])
     previous: tuple[Role, Line] | None = None
     doubtful: list[Line] = []
+    marks: list[str] = []
     above = at
     for line in islice(layout.lines_beside(at, 1), _MOST_LINES):
         if line.span in own:
@@ -52,12 +54,18 @@ def notes_under(layout: Layout, at: int, caption: list[Line], taken: set[Span]) 
         if line.span in taken or not line.text or (is_far and not is_source(line.text)) or other.kind is Kind.CODE:
             return
         role: Role = "source" if is_source(line.text) else "note"
-        evidence = _NOTE if role == "source" else _evidence(layout, line, cells, at, previous is not None)
+        evidence = _NOTE if role == "source" else _evidence(layout, line, cells, at)
+        marker = wording.marker_of(line.text)
+        if marker and marker.mark.isalnum() and marker.mark in marks and doubtful:
+            return
+        if marker and marks and _is_next_mark(marks[-1], marker.mark) and not _is_title(line.text):
+            evidence = _NOTE
         if previous and not doubtful and _runs_on(layout, previous[1], line):
             role, evidence = role if evidence >= _NOTE else previous[0], _NOTE
         if evidence >= _NOTE:
             yield from (("note", unsure) for unsure in doubtful)
             previous, doubtful = (role, line), []
+            marks += [marker.mark] if marker else []
             yield previous
         elif evidence <= _BODY or len(doubtful) == _DOUBTFUL_IN_A_ROW:
             return
@@ -79,7 +87,7 @@ def _runs_on(layout: Layout, before: Line, line: Line) -> bool:
     return block.bbox is not None or is_wrapped
 
 
-def _evidence(layout: Layout, line: Line, cells: str, at: int, follows_note: bool) -> int:
+def _evidence(layout: Layout, line: Line, cells: str, at: int) -> int:
     """How much the line reads as a note of the object at `at`, whose text is `cells`."""
     text, block = line.text, layout.blocks[line.at]
     marker = wording.marker_of(text)
@@ -89,14 +97,16 @@ def _evidence(layout: Layout, line: Line, cells: str, at: int, follows_note: boo
         return _NOTE if block.kind is Kind.NOTE or cells else _BODY
     if block.kind is Kind.HEADING or (block.kind is Kind.FOOTNOTE and not is_referred_to):
         return _BODY
-    if marker and (is_referred_to or (marker.certain and cells)):
+    # Markdown reads a note's asterisk as a bullet.
+    is_starred = block.kind is Kind.LIST_ITEM and text.startswith("- ") and "*" in cells
+    if is_starred or (marker and (is_referred_to or (marker.certain and cells))):
         return _NOTE
     if layout.blocks[at].kind is Kind.FIGURE or block.kind is Kind.FORMULA:
         return _NOTE if cells and _is_small_print(layout, line.at) and len(text) > 40 else _BODY
     terms = [term for term in _DEFINITION.findall(text) if _is_abbreviation(term)]
     opens_with_term = bool(terms) and text.startswith(terms[0]) and terms[0] in cells
     is_defined = opens_with_term and bool(re.match(r"\s?[,:=–—-]", text[len(terms[0]) :]))
-    is_title = len(text) < 80 and not wording.ends_sentence(text)
+    is_title = _is_title(text)
     cues = (
         (2, _HOW_TO_READ.match(text)),
         (2, is_defined),
@@ -104,8 +114,8 @@ def _evidence(layout: Layout, line: Line, cells: str, at: int, follows_note: boo
         (2, sum(term in cells for term in terms) >= max(2, len(text) // 90)),
         (2, _ASIDES.search(text)),
         (2, _is_small_print(layout, line.at)),
-        (1, marker and not is_title and (follows_note or marker.mark.isalpha())),
-        (1, marker and follows_note and not is_title),
+        (1, marker and marker.mark.isalpha() and not is_title),
+        (-3, not marker and text.split()[0].isalpha() and text.split()[0].islower() and len(text.split()[0]) > 1),
         (1, len(text) < 200 and not is_title),
         (-1, len(text) > 400),
         (-1, len(text) > 800),
@@ -114,6 +124,16 @@ def _evidence(layout: Layout, line: Line, cells: str, at: int, follows_note: boo
         (-1, block.page != layout.blocks[at].page),
     )
     return sum(points for points, is_met in cues if is_met)
+
+
+def _is_title(text: str) -> bool:
+    return len(text) < 60 and not wording.ends_sentence(text)
+
+
+def _is_next_mark(before: str, mark: str) -> bool:
+    if before.isdecimal() and mark.isdecimal():
+        return int(mark) == int(before) + 1
+    return len(before) == len(mark) == 1 and ord(mark) == ord(before) + 1
 
 
 def _is_abbreviation(term: str) -> bool:

@@ -1,0 +1,60 @@
+"""`structlift recover`, as a user runs it."""
+
+import json
+
+import pytest
+
+from structlift.readers import read
+from support.command import structlift, structlift_json
+from support.recovering_model import reader
+from support.scripted_server import ScriptedServer
+
+REPORT = "# 1 Results\n\nSales rose.\n\nTable 1. Revenue\n\n| Region | Revenue |\n|-|-|\n| North | 120 |\n"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    (tmp_path / "in/2024").mkdir(parents=True)
+    (tmp_path / "in/2024/report.v2.md").write_text(REPORT)
+    return tmp_path / "in"
+
+
+def test_a_corrected_file_is_replaced_only_when_asked(folder):
+    out = folder / "structures"
+    file = out / "2024/report.v2.yaml"
+    (outcome,) = structlift_json("recover", folder, "--out", out)["documents"]
+    assert (outcome["id"], outcome["file"], outcome["counts"]["captions"]) == ("2024/report.v2", str(file), 1)
+    structure = read(file)
+    assert (structure.labelled_by, structure.links[0].caption) == ("parser", ("Table 1. Revenue",))
+    assert structlift_json("recover", folder, "--out", out)["unchanged"] == 1
+
+    file.write_text(corrected := file.read_text().replace("Results", "Findings"))
+    refused = structlift("recover", folder, "--out", out)
+    assert (refused.returncode, "--force" in refused.stderr, file.read_text()) == (1, True, corrected)
+    assert structlift("recover", folder, "--out", out, "--force").returncode == 0
+    assert read(file) == structure
+
+
+def test_an_unreadable_document_loses_no_other(folder, tmp_path):
+    (folder / "0-broken.json").write_text('[{"page_idx": 0, "te')
+    done = structlift("recover", folder, "--out", tmp_path / "out", "--json")
+    assert (done.returncode, json.loads(done.stdout)["written"]) == (1, 1)
+    assert "0-broken.json" in done.stderr and "Traceback" not in done.stderr
+
+
+def test_a_model_s_structure_is_labelled_so_and_its_failure_loses_no_other(folder, tmp_path):
+    (folder / "hard.md").write_text("Riddles")
+    with ScriptedServer(lambda prompt: "?" if "Riddles" in prompt else reader(prompt)) as server:
+        options = ["--method", "llm", "--endpoint", server.url, "--model", server.model, "--cache", tmp_path / "cache"]
+        done = structlift("recover", folder, "--out", tmp_path / "out", *options)
+    assert done.returncode == 1 and "hard: recovering the outline" in done.stderr
+    (file,) = (tmp_path / "out").rglob("*.yaml")
+    assert (read(file).labelled_by, read(file).outline[0].title) == ("model", "1 Results")
+
+
+@pytest.mark.parametrize(
+    ("options", "advice"), [(["--method", "llm"], "--endpoint"), (["--model", "m"], "--method llm")]
+)
+def test_options_that_do_not_fit_are_refused(folder, tmp_path, options, advice):
+    done = structlift("recover", folder, "--out", tmp_path / "out", *options)
+    assert done.returncode == 1 and advice in done.stderr and not (tmp_path / "out").exists()
