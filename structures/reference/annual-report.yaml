@@ -85,7 +85,7 @@ links:
   - † Relief vessel, chartered from Ansgar Shipping until March 2028. All other vessels are owned.
 - object: table
   page: 5
-  starts: Division | Revenue | | Operating profit (loss) | 2024 | 2023 | 2024 | 2023
+  starts: Division | Revenue
   caption:
   - Table 3. Results by division (€ million)
   note:

@@ -56,7 +56,7 @@ links:
   - Figure 2. Landings per plot per night in relation to the phase of the moon. Points are means over all seasons and bars are standard errors.
 - object: table
   page: 5
-  starts: Treatment | Occupied burrows | | | | | Occupancy in 2022 (%) | 2018 | 2019 | 2020† | 2021 | 2022
+  starts: Treatment | Occupied burrows
   caption:
   - Table 2. Burrows occupied by pairs, by treatment and season.
   note:

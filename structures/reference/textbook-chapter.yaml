@@ -55,7 +55,7 @@ links:
   - 'Source: Adapted from Okonde and Brill (1998).'
 - object: table
   page: 4
-  starts: Temperature (°C) | Relative humidity | 75% | 85% | 95%
+  starts: Temperature (°C) | Relative humidity
   caption:
   - Table 7.2 Days needed to form a complete cork layer
   note:
