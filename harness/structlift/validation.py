@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import cache
 from os import PathLike
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic_core import ErrorDetails
@@ -19,7 +19,7 @@ _MOST_PROBLEMS_SHOWN = 5
 def validate(shape: type[Checked], value: object, source: str | PathLike[str], context: object = None) -> Checked:
     adapter = _adapter(shape)  # type: ignore[arg-type]
     try:
-        return adapter.validate_python(value, context=context)
+        return cast(Checked, adapter.validate_python(value, context=context))
     except ValidationError as error:
         keys = set(_keys(adapter.json_schema()))
         problems = [_explain(problem, keys) for problem in error.errors()[:_MOST_PROBLEMS_SHOWN]]

@@ -85,7 +85,7 @@ def _damage_scores(conditions: Sequence[Condition], bench: Workbench) -> dict[st
     document, scores = bench.text(), dict[str, Scores]()
     for condition in conditions:
         key = next((k for k in (condition.text, condition.outline, condition.links) if isinstance(k, Damaged)), None)
-        if key is None:
+        if key is None or condition.name in scores:
             continue
         intact, damaged = bench.overlay(key.structure, SHARED), bench.overlay(key, SHARED)
         if key == condition.text:

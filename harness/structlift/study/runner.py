@@ -54,8 +54,9 @@ class Runner:
         self._stack = ExitStack()
         self.models: dict[str, Model] = {}
         check_language(study.language)
-        # Which parts a structure has is known only after the survey, so it prepares for all of them.
-        self.conditions = self._plan(dict.fromkeys(study.structures, get_args(Part)))
+        # Which parts a structure has is known only after the survey, so it prepares for any.
+        possible = (set(get_args(Part)), set(get_args(Part)) - {"text"})
+        self.conditions = [c for parts in possible for c in self._plan(dict.fromkeys(study.structures, parts))]
         self._require_models()
         sizes = {entry.paths: entry.size for case in cases for entry in case.entries}
         self._spread = sum(sizes.values()) > _BYTES_WORTH_WORKERS
