@@ -121,6 +121,14 @@ def test_an_altered_reply_is_never_served(cache, caplog):
     assert "damaged" in caplog.text
 
 
+def test_an_index_that_leads_to_another_row_serves_nothing(cache):
+    first, second = list(ENTRIES)[:2]
+    store(cache, {first: b"reply"})
+    before, _, after = cache.read_bytes().rpartition(first)
+    cache.write_bytes(before + second + after)
+    assert recall(cache) == {}
+
+
 def test_random_damage_gives_no_wrong_reply_and_no_crash(tmp_path):
     few = dict(list(ENTRIES.items())[:60])
     store(tmp_path / "sound", few)

@@ -62,7 +62,8 @@ class Cache:
 
     def get(self, key: bytes) -> bytes | None:
         for row in self._run(_SELECT, [(key,)]):
-            if _is_sound(row):
+            # A damaged index can lead to the sound row of another key.
+            if row[0] == key and _is_sound(row):
                 if self._servers.intersection(row[1].split()):
                     return bytes(row[2])
             elif not self._told_of_bad_row:
@@ -136,7 +137,8 @@ def _open(path: Path) -> sqlite3.Connection:
         if not new and db.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
             raise InputError(path, "this database is not a structlift reply cache; choose another file with --cache")
         if (version := db.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
-            raise InputError(path, f"this reply cache has format {version}, newer than {VERSION}; upgrade structlift")
+            advice = "upgrade structlift, or choose another file with --cache"
+            raise InputError(path, f"this reply cache has format {version}, newer than {VERSION}; {advice}")
         # A commit then outlives the process without waiting for the disk.
         db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;" + (_CREATE if new else ""))
     except BaseException:

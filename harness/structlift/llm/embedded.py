@@ -24,14 +24,14 @@ _USE_AN_ENDPOINT = "answer with a larger model: --endpoint URL --model NAME."
 
 
 class T5:
-    """Up to `workers` threads may call `answer` at once, each using `threads` cores."""
+    """Up to `workers` threads may call `answer` at once, each using one core."""
 
-    def __init__(self, workers: int, threads: int = 1) -> None:
+    def __init__(self, workers: int) -> None:
         folder = model_folder()
         try:
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._translator = ctranslate2.Translator(
-                str(folder), compute_type="int8", inter_threads=workers, intra_threads=threads
+                str(folder), compute_type="int8", inter_threads=workers, intra_threads=1
             )
         except Exception as error:  # Neither library has an error type of its own.
             raise StructliftError(f"The embedded model cannot be loaded ({error}). Delete {folder}.") from None

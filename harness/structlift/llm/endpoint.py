@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import sys
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,9 @@ _BACK_OFF = wait_random_exponential(multiplier=0.25, max=8)
 # For a server that does not say how long to wait. Rate limits are mostly per minute.
 _BACK_OFF_WHEN_THROTTLED = wait_random_exponential(multiplier=1, max=60)
 _HOPELESS_STREAK = 16
+# A request gives up the interpreter's lock about ten times, and each time waits this long for a busy caller.
+# Python's default of 5 ms would cut the request rate to a third while the caller indexes.
+_SWITCH_SECONDS = 0.0002
 
 log = logging.getLogger(__name__)
 
@@ -47,6 +51,8 @@ class Endpoint:
         self._given_up_in_a_row = 0
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._run, name="structlift-requests", daemon=True)
+        self._usual_switch_seconds = sys.getswitchinterval()
+        sys.setswitchinterval(_SWITCH_SECONDS)
         self._thread.start()
 
     def ask(self, request: Request, deliver: Callable[[Reply], None]) -> None:
@@ -64,6 +70,7 @@ class Endpoint:
         self._loop.call_soon_threadsafe(self._closing.set)
         # Only a name look-up that hangs can outlast this.
         self._thread.join(2)
+        sys.setswitchinterval(self._usual_switch_seconds)
 
     def _run(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
