@@ -141,7 +141,7 @@ def evidence_rows() -> Iterator[Sequence[object]]:
         ("OHR-Bench, gt", OHR / "gt", OHR / "qas.json"),
         ("OHR-Bench, MinerU", OHR / "MinerU", OHR / "qas.json"),
         ("QASPER", qasper, qasper),
-        ("Evidence Inference", trials / "xml_files", trials / "v2_annotations.csv"),
+        ("Evidence Inference", trials / "xml_files", trials / "prompts_merged.csv"),
     ):
         locators = {id: Locator(entry.document()) for id, entry in catalogue(documents).items()}
         others = dict(zip(locators, [*list(locators.values())[1:], next(iter(locators.values()))], strict=True))

@@ -74,6 +74,7 @@ def test_captions_between_stacked_tables_go_where_each_table_gets_one():
         (["Revenue by region", "单位：万元"], "Revenue by region 单位：万元"),
         (["Sales rose. The following table shows revenue by region."], "The following table shows revenue by region."),
         (["## Outlook"], ""),
+        (["## 管理费用", "√适用 □不适用", "单位：元"], "管理费用 单位：元"),
     ],
 )
 def test_what_else_makes_a_caption(lines, caption):
@@ -108,6 +109,12 @@ def test_an_asterisk_that_markdown_took_for_a_bullet():
     assert links(unpaged(f"{STAFF}\n\n* Costs fell"))[0][1] == ()
 
 
+def test_a_note_and_a_source_on_one_line():
+    assert links(unpaged(f"{STAFF}\n\nSource: accounts. Note: rounded.")) == [
+        ((), ("Note: rounded.",), ("Source: accounts.",))
+    ]
+
+
 def test_chinese_notes_and_sources():
     document = unpaged(f"图1：收入走势\n\n{IMAGE}\n\n注：按不变价计算。\n\n资料来源：公司公告\n\n公司收入持续增长。")
     assert links(document) == [(("图1：收入走势",), ("注：按不变价计算。",), ("资料来源：公司公告",))]
@@ -121,7 +128,7 @@ def test_links_cross_pages_and_their_numbers():
 def test_panels_share_a_caption_and_stacked_tables_their_marked_notes():
     assert captions(IMAGE, "(a) Front", IMAGE, "Figure 1. The pump") == ["Figure 1. The pump"] * 2
     note = "(a) Includes the islands."
-    assert [notes for _, notes, _ in links(unpaged(f"{TABLE}\n\n{STAFF}\n\n{note}"))][0] == (note,)
+    assert links(unpaged(f"{TABLE}\n\n{STAFF}\n\n{note}"))[0][1] == (note,)
 
 
 def test_a_caption_without_its_figure_makes_a_relation_but_a_list_of_figures_does_not():

@@ -20,7 +20,7 @@ _UNFINISHED = re.compile(
     r"(?:[,，、]|\w-|\b(?:the|an?|of|and|or|to|in|for|by|with|from|that|as|at|on|is|are|its|our))$"
 )
 _NEW_ITEM = re.compile(
-    r"[a-z][.)] |[ivx]{1,4}[.)] |[(（]|\d{1,2}[.、)）](?!\d)|[一二三四五六七八九十]{1,3}、|第.{1,4}[章节条]|[-•·□√]"
+    r"[a-z][.)] |[ivx]{1,4}[.)] |[(（]|\d{1,2}[.．、)）](?!\d)|[一二三四五六七八九十]{1,3}、|第.{1,4}[章节条]|[-•·□√]"
 )
 
 
@@ -62,6 +62,8 @@ def _reads_on(before: str, after: str) -> bool:
     if wording.ends_sentence(before) or _NEW_ITEM.match(after) or wording.is_apparatus(after.partition(" ")[0]):
         return False
     if _CHINESE.match(after) and _CHINESE.search(before[-8:]):
+        if _NEW_ITEM.match(last_line) and "。" not in last_line:
+            return False
         return len(before) >= _SHORTEST_OPENING // 2 and bool(
             re.search("[，。]", last_line) and re.search("[，。；]", after)
         )

@@ -188,17 +188,25 @@ class TitleFinder:
             block = self._document.block_at(offset)
             offset = block.start if block.kind is Kind.TABLE else offset
             away = 0 if sought.page is None or block.page is None else block.page - sought.page
-            # The very same characters show that the heading was described from this text, at an empty span.
-            if share == 1 and not away and sought.title.key and self._starts_at(offset) == sought.heading.starts:
-                places.append(Place(Span(offset, offset), 2.3))
+            if share == 1 and sought.title.key and (described := self._described_at(sought.heading, offset)):
+                places.append(Place(described, 3.0 if sought.heading.bbox else 2.3))
             elif away in (0, 1):
                 score = 0.3 + 0.6 * share + 0.2 * index.is_line_edge(position) - 0.1 * away
                 places.append(Place(Span(offset, offset), score))
         return places
 
-    def _starts_at(self, offset: int) -> str:
-        outline = self._document.describe(Overlay((Section(1, "", Span(offset, offset)),))).outline
-        return outline[0].starts if outline else ""
+    def _described_at(self, heading: Heading, offset: int) -> Span | None:
+        """A span near `offset` that has the heading's very page, box and following characters."""
+        document = self._document
+        spans = [Span(at, at) for at in (offset, offset - 1, offset - 2) if at >= 0]
+        last = bisect_left(document.blocks, offset, key=lambda block: block.start)
+        if heading.bbox and last:
+            spans += (
+                Span(block.start, document.blocks[last - 1].end) for block in document.blocks[max(last - 4, 0) : last]
+            )
+        sections = tuple(Section(heading.level, heading.title, span, heading.ignorable) for span in spans)
+        described = document.describe(Overlay(sections)).outline or ()
+        return spans[described.index(heading)] if heading in described else None
 
     def _place(self, sought: _Sought, stretch: Stretch, wording: float) -> Place | None:
         """`wording` is 1 for a whole line, and 0 for words that only what follows them can show to be a heading."""
@@ -218,7 +226,7 @@ class TitleFinder:
             block.kind, 0.0
         )
         if heading.bbox and block.bbox and not away:
-            score += iou(heading.bbox, block.bbox)
+            score += iou(heading.bbox, block.bbox) / 2
         if stretch.start == self._lines.page_edges.get(printed, {}).get(block.page or 0):
             score -= 0.06
         if not (is_followed and likeness == 1) and self._listings.holds(stretch, sought.number):

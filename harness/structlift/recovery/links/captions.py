@@ -54,7 +54,12 @@ def find_captions(layout: Layout) -> list[Caption]:
             label = wording.label_of(line.text) if line.span.start in starts else None
             if label and not _is_mid_sentence(layout, lines, place):
                 captions.append(Caption(label, _extent(layout, lines, place, label)))
-            elif not place and blocks[at].kind is Kind.CAPTION and not _opens_other(line.text):
+            elif (
+                not place
+                and blocks[at].kind is Kind.CAPTION
+                and not _opens_other(line.text)
+                and not _is_filler(line.text)
+            ):
                 captions.append(Caption(None, _extent(layout, lines, 0, None)))
     return captions
 
@@ -73,6 +78,10 @@ def _is_mid_sentence(layout: Layout, lines: list[Line], place: int) -> bool:
 
 def _opens_other(text: str) -> bool:
     return bool(wording.label_of(text)) or is_source(text) or wording.opens_note(text)
+
+
+def _is_filler(text: str) -> bool:
+    return wording.is_units(text) or wording.is_tick_boxes(text)
 
 
 def _extent(layout: Layout, lines: list[Line], place: int, label: wording.Label | None) -> list[Line]:
@@ -203,10 +212,13 @@ def unlabelled_caption(layout: Layout, at: int, taken: set[Span]) -> list[Line]:
         kind, text = layout.blocks[line.at].kind, line.text
         if line.span in taken or not text or (layout.gap(at, line.at) or 0) > _FARTHEST:
             break
-        if wording.is_units(text):
-            found.append(line)
+        if _is_filler(text):
+            found += [line] if wording.is_units(text) else []
             continue
-        if kind not in (Kind.PARAGRAPH, Kind.CAPTION) or wording.is_apparatus(text):
+        # Units show that what a parser calls a heading is the table's title.
+        has_units = bool(found) or wording.ends_with_units(text)
+        is_text = kind in (Kind.PARAGRAPH, Kind.CAPTION) or (kind is Kind.HEADING and has_units)
+        if not is_text or wording.is_apparatus(text):
             break
         if lead_in := _lead_in(layout, line):
             return [*lead_in, *reversed(found)]

@@ -45,7 +45,7 @@ def notes_under(layout: Layout, at: int, caption: list[Line], taken: set[Span]) 
     doubtful: list[Line] = []
     marks: list[str] = []
     above = at
-    for line in islice(layout.lines_beside(at, 1), _MOST_LINES):
+    for line in _by_role(islice(layout.lines_beside(at, 1), _MOST_LINES)):
         if line.span in own:
             above = line.at
             continue
@@ -72,6 +72,17 @@ def notes_under(layout: Layout, at: int, caption: list[Line], taken: set[Span]) 
         else:
             doubtful.append(line)
         above = line.at
+
+
+def _by_role(lines: Iterator[Line]) -> Iterator[Line]:
+    for line in lines:
+        is_opening = is_source(line.text) or wording.opens_note(line.text)
+        if is_opening and (cut := wording.change_of_role(line.text)):
+            head = line.text[:cut].rstrip()
+            yield Line(line.at, Span(line.span.start, line.span.start + len(head)), head)
+            yield Line(line.at, Span(line.span.start + cut, line.span.end), line.text[cut:])
+        else:
+            yield line
 
 
 def _runs_on(layout: Layout, before: Line, line: Line) -> bool:

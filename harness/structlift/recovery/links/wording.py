@@ -5,7 +5,8 @@ from typing import Literal, NamedTuple
 
 from structlift.readers.wording import is_source
 
-_NUMBER = r"(?:[A-Z]{1,2}[.-]?[ ]?)?\d{1,3}(?:[.\-–－]\d{1,3}){0,3}[A-Za-z]?|[IVXLC]{1,6}(?:[.-]\d{1,3})?|[A-Z]"
+_NUMBER = r"""(?:(?:Annex|Appendix)[ ]|[A-Z]{1,2}[.-]?[ ]?)?\d{1,3}(?:[.\-–－]\d{1,3}){0,3}[A-Za-z]?
+    | [IVXLC]{1,6}(?:[.-]\d{1,3})? | [A-Z]"""
 _LABEL = re.compile(
     rf"""[\[【]?(?:(?i:(?:supplementa\w+|appendix|annex|online|web|extended[ ]data)[ ]+|e(?=table|figure))?
         (?i:(?P<table>table|tab\.|tbl\.|algorithm)
@@ -32,6 +33,7 @@ _CONTINUED = re.compile(
 _ENTRY = re.compile(r"(?:\. ?\. ?\.|…)[ .…]*+\d{1,4}$")
 _UNITS = re.compile(
     r"""(?:[(（\[](?:[^()\n]{0,40}\b(?:millions?|thousands?|billions?|percent|000s?|unaudited)\b[^()\n]{0,80}|%)[)）\]]
+    | [(（][^()（）\n]{0,8}[千万亿][美港]?[元吨台股][)）]
     | (?:(?:dollars|amounts|\$)[ ])?in[ ](?:millions|thousands|billions)\b[^.\n]{0,60}
     | [(（]?(?:(?:金额|货币)?单位|币种|units?)[ ]?[:：][^\n。]{0,40})$""",
     re.VERBOSE | re.IGNORECASE,
@@ -55,6 +57,7 @@ _MARKER = re.compile(
     | (?P<bare>(?!a[ ][a-z])[a-z](?=[A-Z][A-Za-z ]|[.):,]?[ ])|\d{1,2}(?=[A-Z][a-z]|[.):]?[ ][^\d\s]))""",
     re.VERBOSE,
 )
+_ROLE_WORD = re.compile(r"(?<=[.;] )(?:Sources?|Notes?):|(?:(?:资料|数据)来源|备注|(?<![备附])注)[:：]")
 _PANEL = re.compile(r"[(（]?[a-hA-H][)）]")
 _SENTENCE_END = re.compile(r"[.!?。！？:：;；][\"'”’)）\]]*(?:\^\S{1,8}|\[[\d,–\- ]{1,20}\])?$")
 
@@ -119,6 +122,24 @@ def is_continued(line: str) -> bool:
 
 def is_units(line: str) -> bool:
     return bool(_UNITS.match(line))
+
+
+def ends_with_units(line: str) -> bool:
+    opening = max(line.rfind("("), line.rfind("（"))
+    return opening > 0 and is_units(line[opening:])
+
+
+def is_tick_boxes(line: str) -> bool:
+    """Chinese filings print "applies" and "does not apply" boxes between a table and its title."""
+    return len(line) < 20 and line.startswith(("√", "□", "☑", "☐"))
+
+
+def change_of_role(line: str) -> int | None:
+    """Where a source follows a note on one line, or a note a source."""
+    for found in _ROLE_WORD.finditer(line, 1):
+        if is_source(line) != is_source(line[found.start() :]):
+            return found.start()
+    return None
 
 
 def is_lead_in(sentence: str) -> bool:
