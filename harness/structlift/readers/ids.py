@@ -31,7 +31,7 @@ def pair_ids(wanted: Iterable[str], available: Iterable[str]) -> dict[str, str]:
     keys = {id: _key(id) for id in wanted}
     nested = _pair_nested(set(keys.values()), set(spellings))
     for id, key in keys.items():
-        if id not in pairs and len(candidates := spellings.get(nested.get(key, key), ())) == 1:
+        if id not in pairs and len(candidates := spellings.get(nested.get(key, key), [])) == 1:
             pairs[id] = candidates[0]
     return {id: pairs[id] for id in wanted if id in pairs}
 

@@ -130,11 +130,12 @@ def span_of(value: str | None) -> int:
 
 
 _PLAIN_TABLE = re.compile(
-    r"\s*(?:<(?:html|body|table|thead|tbody)\b[^<>]*>\s*)+<tr>\s*<t[dh](.*)</t[dh]>\s*</tr>\s*"
+    r"\s*(?:<(?:html|body|table|thead|tbody)\b[^<>]*>\s*)+<tr>\s*(<t[dh]\b.*)</t[dh]>\s*</tr>\s*"
     r"(?:</(?:html|body|table|thead|tbody)>\s*)+",
     re.DOTALL,
 )
 _SPAN = re.compile(r"""\s(colspan|rowspan)=["']?(\d+)""")
+_HEADER_CELL = re.compile(r"<th\b")
 _NO_SPANS = (" rowspan=1 colspan=1>", ' colspan="1" rowspan="1">', ' rowspan="1" colspan="1">')
 
 
@@ -153,12 +154,11 @@ def _plain_rows(html: str) -> list[_Row] | None:
             body = body.replace(attributes, ">")
     if "\x00" in body or "\x01" in body:
         return None
-    body = (
-        " ".join(body.split()).replace("> ", ">").replace(" <", "<") if " " in body or not body.isprintable() else body
-    )
-    if "</th" in body:
-        body = body.replace("</thead><tbody>", "").replace("<th", "<td").replace("</th>", "</td>")
-    body = body.replace("</td></tr><tr><td", "\x01").replace("</td><td", "\x00")
+    if " " in body or not body.isprintable():
+        body = " ".join(body.split()).replace("> ", ">").replace(" <", "<")
+    if "<th" in body:
+        body = _HEADER_CELL.sub("<td", body.replace("</thead><tbody>", "")).replace("</th>", "</td>")
+    body = body[len("<td") :].replace("</td></tr><tr><td", "\x01").replace("</td><td", "\x00")
     cells = body.count("\x00") + body.count("\x01") + 1
     if "<" in body or body.count(">") != cells:
         return None
@@ -216,6 +216,8 @@ def latex_rows(tabular: str) -> list[list[Cell]]:
 
 
 def _latex_cell(raw: str) -> Cell:
+    if "\\" not in raw and "$" not in raw:
+        return Cell(raw.strip())
     text, spans = raw.strip(), {"column": 1, "row": 1}
     for _ in spans:
         if found := _MULTI.match(text):

@@ -13,6 +13,8 @@ _CENTRED = re.compile(r"\s*<(?:div\b[^<>]*|center)>(.*)</(?:div|center)>\s*", re
 _HEADING_MARKS = re.compile(r"\s*(#{1,9})(?:\s+|$)")
 _FENCED = re.compile(r"\s*```[^\n]*\n(.*)```\s*", re.DOTALL)
 _EMPHASIS_MARK = re.compile(r"_(?<![\w}\\]_)[^\s{]")
+_EMPHASISED = re.compile(r"\*(?<![\d\\*^{]\*)(\*?)(?!\s)([^*$]++)(?<![\s\\])\1\*")
+_TAG_START = re.compile(r"<[a-zA-Z/!]")
 _DELIMITERS = (("$$", "$$"), ("\\[", "\\]"), ("$", "$"))
 
 
@@ -36,17 +38,18 @@ def guess_page_size(boxes: Iterable[Sequence[float]]) -> tuple[float, float]:
 
 
 def inline_text(markdown: str) -> str:
-    """The plain text of one block. Most have no markup but mathematics, and skip the Markdown parser."""
+    """The plain text of one block. Most have no markup but mathematics and emphasis, and skip the Markdown parser."""
+    text = _EMPHASISED.sub(r"\2", markdown) if "*" in markdown and "`" not in markdown else markdown
     if (
-        "*" in markdown
-        or "<" in markdown
+        "*" in text
+        or ("<" in markdown and _TAG_START.search(markdown))
         or "`" in markdown
         or ("]" in markdown and "](" in markdown)
         or ("&" in markdown and ";" in markdown)
         or ("_" in markdown and _EMPHASIS_MARK.search(markdown))
     ):
         return plain_text(markdown)
-    return latex_to_text(markdown)
+    return latex_to_text(text)
 
 
 def split_heading(markdown: str) -> tuple[int | None, str]:
