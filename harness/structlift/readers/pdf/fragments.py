@@ -16,6 +16,10 @@ LINE_END_HYPHEN = "\ufffe"
 
 _LINE = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?(?:[ ]*\ufffe)?|\ufffe")
 _WORD = re.compile(r"\S+")
+LEADER = re.compile(r"\.{4}$")
+_AMOUNT = re.compile(r"[$€£¥(—]|\d+[,.%]")
+# Some typesetters give the dots of a leader no character code.
+_UNMAPPED_LEADER = re.compile("\ufffd{4,}")
 _DIGIT = re.compile(r"\d")
 _BOLD = re.compile(r"(?i:bold|black|heavy|demi|-medi(?:ital)?$)|(?:CM|SF|EC)\w*BX|CMB\d|[a-z]T?BI?$|[-,.](?:Bd|B|SB)")
 _ITALIC = re.compile(r"(?i:ital|oblique)|(?:CM|SF|EC)\w*(?:TI|SL)\d|[a-z]TB?I$|It$")
@@ -85,11 +89,13 @@ class _Characters:
         self._rect, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
         self._fonts: dict[bytes, tuple[bool, bool, str]] = {}
         self._styles: dict[bytes, Style] = {}
-        self.text = self._read_text()
+        self.text = _UNMAPPED_LEADER.sub(lambda found: "." * len(found[0]), self._read_text())
 
     def prose(self, start: int, end: int) -> Fragment | None:
         """The line as one fragment, if it is set in one style and too densely to hold a gap."""
         if end - start < _SHORTEST_PROSE or len(_DIGIT.findall(self.text, start, end)) * 8 > end - start:
+            return None
+        if self.text.find("....", start, end) >= 0:
             return None
         style, middle = self._style(start), (start + end) // 2
         if not style.size or style != self._style(end - 1) or style != self._style(middle - (self.text[middle] == " ")):
@@ -115,7 +121,8 @@ class _Characters:
                     box = around([box, tail])
             em = max(size, style.size or 0)
             apart = box[0] - right > _WIDE_GAP_EMS * em or abs((box[1] + box[3]) / 2 - middle) > em
-            if not groups or (apart and style.size):
+            after_leader = bool(groups) and LEADER.search(groups[-1][-1][0][-6:]) and _AMOUNT.match(word[0])
+            if not groups or ((apart or after_leader) and style.size):
                 groups.append([])
             groups[-1].append((word[0], box, style))
             right, middle, size = box[2], (box[1] + box[3]) / 2, style.size or 0

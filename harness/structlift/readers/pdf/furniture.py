@@ -42,7 +42,7 @@ def drop_furniture(pages: list[Page], body_size: float) -> None:
     dropped: set[int] = set()
     for at_top in (True, False):
         edges = [_edge_rows(number, page, at_top, body_size) for number, page in enumerate(pages)]
-        running = _running([row for rows in edges for row in rows], len(pages))
+        running = _running([row for rows in edges for row in rows], len(pages), body_size)
         for rows in edges:
             for depth, row in enumerate(rows):
                 if row not in running and not (row.is_page_number and depth == 0):
@@ -71,7 +71,7 @@ def _edge_rows(number: int, page: Page, at_top: bool, body_size: float) -> list[
     return [row for row in rows if row.size <= 1.3 * body_size or row.is_page_number]
 
 
-def _running(rows: list[_Row], pages: int) -> set[_Row]:
+def _running(rows: list[_Row], pages: int, body_size: float) -> set[_Row]:
     """Rows that recur on nearby pages, and the others of a place where most rows do."""
     latest: dict[str, _Row] = {}
     recurring: set[_Row] = set()
@@ -85,7 +85,12 @@ def _running(rows: list[_Row], pages: int) -> set[_Row]:
     running = {row for row in recurring if wordings[row.wording] >= max(min(pages / 2, 6), 2)}
     for alike in slots.values():
         if len(alike) >= max(3, pages / 4) and sum(row in recurring for row in alike) >= 0.6 * len(alike):
-            running.update(alike)
+            # The title of a page may stand there too, but it is not small and bears no page number.
+            offsets = Counter(number - row.page for row in alike for number in row.numbers)
+            for row in alike:
+                is_numbered = any(offsets[number - row.page] > len(alike) / 3 for number in row.numbers)
+                if row in recurring or row.size < body_size or is_numbered:
+                    running.add(row)
     return running
 
 

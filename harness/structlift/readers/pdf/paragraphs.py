@@ -8,17 +8,12 @@ from itertools import pairwise, zip_longest
 
 from structlift.model import Box, Style
 from structlift.readers.pdf.fragments import LINE_END_HYPHEN, Fragment, around, commonest_style
+from structlift.readers.pdf.lines import follows_on_line, in_lines
 from structlift.readers.pdf.pages import Page
 
 BULLET = re.compile(r"[•●○◦▪■□◆◇►▶➢✓·\ue000-\uf8ff\ufffe]|[-–*] ")
-_LABEL = re.compile(
-    r"[^\w$€£¥]|\(?(?:\d{1,3}|[A-Za-z]|[IVXivx]{1,5})(?:\.\d{1,3})*[.)]?|[(（]?[一二三四五六七八九十\d]+[、)）]|第.{1,4}[章节条]"
-    r"|(?i:item|part|note|chapter|section|article|appendix|step|table|figure|fig\.) ?[\w.-]{1,7}:?"
-)
-_FIGURE = re.compile(r"[\W\d]+")
 _ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)] |\d{1,2}(?:\.\d{1,2})+\.? [A-Z]")
-_CURRENCY = frozenset("$€£¥")
-_ENDS_IN_PAGE_NUMBER = re.compile(r"[.…·] ?[.…·] ?\w{1,5}$")
+_ENDS_IN_PAGE_NUMBER = re.compile(r"[.…·] ?[.…·] ?[.…·] ?[.…·] ?\w{0,5}$")
 _UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _MENDED = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\xad\ufb00-\ufb06\uffff\ud800-\udfff]")
@@ -84,55 +79,15 @@ class Typesetting:
 def paragraphs(fragments: list[Fragment], typesetting: Typesetting) -> list[Paragraph]:
     groups: list[list[Fragment]] = []
     width = 0.0
-    lines = _with_labels_attached(fragments)
+    lines = in_lines(fragments)
     for line, following in zip_longest(lines, lines[1:]):
-        opens_row = following and _follows_on_line(line, following) and not line.text[0].islower()
+        opens_row = following and follows_on_line(line, following) and not line.text[0].islower()
         if not groups or opens_row or not _continues(groups[-1], line, width, typesetting):
             groups.append([])
             width = 0.0
         groups[-1].append(line)
         width = max(width, line.right - line.left)
     return list(map(Paragraph, groups))
-
-
-def _follows_on_line(first: Fragment, second: Fragment) -> bool:
-    overlap = min(first.bottom, second.bottom) - max(first.top, second.top)
-    return overlap > min(first.size, second.size) / 2 and second.left > first.right - first.size / 2
-
-
-def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:
-    """A bullet, section number, run-in heading or currency sign belongs to the text after it."""
-    lines: list[Fragment] = []
-    for fragment, following in zip_longest(fragments, fragments[1:]):
-        if lines and fragment.style.size and _follows_on_line(before := lines[-1], fragment):
-            gap = (fragment.left - before.right) / max(fragment.size, before.size)
-            opens_line = len(lines) < 2 or not _follows_on_line(lines[-2], before)
-            ends_line = not following or not _follows_on_line(fragment, following)
-            is_label = _LABEL.fullmatch(before.text) and not _FIGURE.fullmatch(fragment.text)
-            runs_in = ends_line and gap < 1.3 and (before.style != fragment.style or before.text[-1] in ".:")
-            leads = opens_line and (runs_in or (is_label and gap < (6 if ends_line else 1.6)))
-            if leads or gap < 0.9 or before.text in _CURRENCY:
-                lines[-1] = _joined(before, fragment, " " if gap > 0.15 else "")
-                continue
-        elif _LABEL.fullmatch(fragment.text) and (title := _title_drawn_first(fragment, lines)) is not None:
-            lines[title] = _joined(fragment, lines[title], " ")
-            continue
-        lines.append(fragment)
-    return lines
-
-
-def _title_drawn_first(label: Fragment, lines: list[Fragment]) -> int | None:
-    """Some typesetters draw a number that hangs in the margin after the lines of its title."""
-    for index in range(max(len(lines) - 3, 0), len(lines)):
-        if _follows_on_line(label, lines[index]) and lines[index].left - label.right < 4 * label.size:
-            return index
-    return None
-
-
-def _joined(first: Fragment, second: Fragment, space: str) -> Fragment:
-    main = first if len(first.text) > len(second.text) else second
-    box = first.left, main.top, second.right, main.bottom
-    return Fragment(first.text + space + second.text, *box, main.style, first.first_style, second.last_style)
 
 
 def _opens_item(line: Fragment, lines: list[Fragment]) -> bool:
@@ -162,7 +117,7 @@ def _continues(lines: list[Fragment], line: Fragment, width: float, typesetting:
             return False
         if len(lines) == 1 and above.first_style == above.last_style and not line.text[0].islower():
             return False
-    if _ENDS_IN_PAGE_NUMBER.search(above.text[-12:]):
+    if _ENDS_IN_PAGE_NUMBER.search(above.text[-16:]):
         return False
     if len(lines) > 1 and line.left - above.left > 0.8 * size and abs(above.left - lines[-2].left) < 0.3 * size:
         return line.text[0].islower()

@@ -87,13 +87,17 @@ def grid(rows: list[Row], typesetting: Typesetting) -> list[list[Cell]]:
         texts = [""] * len(columns)
         for position, (cell, box) in enumerate(zip(row.cells, row.boxes, strict=True)):
             column = position if len(row.cells) == len(columns) else _column(box, columns)
-            texts[column] += "".join(f" {typesetting.mend(paragraph.text)}" for paragraph in cell)
+            texts[column] += "".join(f" {typesetting.mend(_without_leader(paragraph.text))}" for paragraph in cell)
         table.append(list(map(Cell, texts)))
     return table
 
 
+def _without_leader(text: str) -> str:
+    return text.rstrip(". ") if text.endswith("...") else text
+
+
 def _is_label(text: str) -> bool:
-    return len(text) <= _LONGEST_LABEL and not _CAPTION_OR_NOTE.match(text)
+    return len(_without_leader(text)) <= _LONGEST_LABEL and not _CAPTION_OR_NOTE.match(text)
 
 
 def _column(box: Box, columns: list[Box]) -> int:

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from structlift.model import Document, Span
@@ -10,13 +11,14 @@ from structlift.recovery.outline import wording
 
 # Matched against the reversed text, where a line's end follows a line break, which the regex engine finds fast.
 _REVERSED_PAGE = re.compile(
-    r"\n[)）]?(\d{1,4}|[ivx]{1,6}(?=[ .]))(?![\d,]|\.\d{1,9}[ (\-$\n])(\n{0,2}[ .…·|/_\t(（-]*)"
+    r"\n[ \t]{0,4}[)）]?(\d{1,4}|[ivx]{1,6}(?=[ .]))(?![\d,]|\.\d{1,9}[ (\-$\n])(\n{0,2}[ .…·|/_\t(（-]*)"
 )
 _RUN_TOGETHER = re.compile(r"(\. ?\. ?\. ?\d{1,4}) ")
 _REFERS = re.compile(r"\b(?:pages?|pp?|see|figure|table|chapter|section|and|of|to|in|on|at)$", re.IGNORECASE)
 _TITLE_END = re.compile(r"[^\W\d_][\W]{0,3}$|[^\W\d_][^\n|]{0,12}$")
 _LONGEST_GAP = 400
 _LONGEST_ENTRY = 300
+_LONGEST_STEP = 60
 _FEWEST_ENTRIES = 4
 _RISING_SHARE = 0.7
 _USUAL_TITLE = 12
@@ -56,22 +58,20 @@ def paged_runs(document: Document) -> list[list[Entry]]:
     lists: list[list[Entry]] = []
     for run in reversed(runs):
         run.reverse()
-        if lists and _resumes(run, lists[-1][-1]):
+        if lists and _resumes(run, lists[-1]):
             lists[-1] += run
         elif _is_contents(run, document):
             lists.append(run)
     return lists
 
 
-def _resumes(run: list[Entry], last: Entry) -> bool:
+def _resumes(run: list[Entry], before: list[Entry]) -> bool:
     """After a page break, or a stretch whose page numbers were lost."""
-    pages = [last.page, *(entry.page for entry in run)]
-    rises = sum(0 < below - above < 60 for above, below in pairwise(pages))
-    return (
-        run[0].span.start - last.span.end < 3 * _LONGEST_GAP
-        and rises >= max(3, len(run) / 3)
-        and 0 <= pages[1] - pages[0] < 60
-    )
+    if len(run) < 3 or run[0].span.start - before[-1].span.end > 3 * _LONGEST_GAP:
+        return False
+    step = median(entry.page for entry in run[:3]) - median(entry.page for entry in before[-3:])
+    rises = sum(0 < below.page - above.page < _LONGEST_STEP for above, below in pairwise(run))
+    return 0 <= step < _LONGEST_STEP and rises >= max(2, len(run) / 4)
 
 
 def _is_contents(run: list[Entry], document: Document) -> bool:
@@ -100,6 +100,10 @@ def _with_title(text: str, run: list[Entry]) -> Span:
     for line in reversed(text[max(start - _LONGEST_GAP, 0) : start].splitlines(keepends=True)):
         position -= len(line)
         key = wording.letters(line)
-        if key in wording.CONTENTS or (len(key) < 40 and key.endswith("tableofcontents")) or key.startswith("indexto"):
+        if (
+            key in wording.CONTENTS | wording.OTHER_LISTS
+            or (len(key) < 40 and key.endswith("tableofcontents"))
+            or key.startswith("indexto")
+        ):
             return Span(position, run[-1].span.end)
     return Span(start, run[-1].span.end)

@@ -9,7 +9,7 @@ from structlift.recovery.outline.contents import contents_spans, paged_runs
 from structlift.recovery.outline.levels import find_levels
 from structlift.recovery.outline.lines import Line, body_style, short_lines
 from structlift.recovery.outline.listed import Body, Listing, find_listed
-from structlift.recovery.outline.margins import attach_hanging_numbers, without_running_heads
+from structlift.recovery.outline.places import attach_hanging_numbers, rank_by_boxes, without_running_heads
 from structlift.recovery.outline.sequences import find_numbered
 from structlift.recovery.outline.sound import is_sound
 from structlift.recovery.outline.unnumbered import find_unnumbered
@@ -38,12 +38,15 @@ def recover_outline(document: Document) -> tuple[Section, ...]:
     lines = sorted(
         {*lines, *listings}, key=lambda line: (line.span, listings[line].entry.span if line in listings else ())
     )
-    known = {*listings, *find_numbered(lines, set(listings), style, has_cues)}
+    known = {*listings, *find_numbered(document, lines, set(listings), style, has_cues)}
     if is_sound(document, lines, known):
         return _as_marked(document)
 
+    rank_by_boxes(lines)
     found = known | find_unnumbered(document, lines, known, set(listings), has_cues)
-    found |= {line for line in lines if spans and line.span.start == spans[0].start}
+    found |= {
+        line for line in lines if spans and line.span.start == spans[0].start and line.key not in wording.OTHER_LISTS
+    }
     headings = _without_cover([line for line in lines if line in found], known, listings, document, spans)
     levels = find_levels(headings, listings, known)
     return tuple(Section(level, line.text, line.span) for level, line in zip(levels, headings, strict=True))
@@ -57,7 +60,7 @@ def _outside(lines: list[Line], spans: list[Span]) -> list[Line]:
         for line in lines
         if not (place := bisect_right(starts, line.span.start))
         or line.span.start >= spans[place - 1].end
-        or (line.span.start == starts[place - 1] and "contents" in line.key or line.key in wording.CONTENTS)
+        or ((line.span.start == starts[place - 1] and "contents" in line.key) or line.key in wording.CONTENTS)
     ]
 
 
@@ -80,7 +83,7 @@ def _without_cover(
         end = contents[0].start
     else:
         first = next((line for line in headings if line in known or line.key in wording.STOCK), None)
-        if first and first.span.start < 3000:
+        if first and first.span.start < 5000:
             end = first.span.start
         elif headings[0].span.start < 500 and all(line.look[:2] < headings[0].look[:2] for line in headings[1:]):
             end = headings[0].span.end

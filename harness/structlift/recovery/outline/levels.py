@@ -16,18 +16,24 @@ _CHAPTER = RANKS["chapter"]
 
 @dataclass(slots=True)
 class _Heading:
-    """`goes_on` says that a later heading continues this one's numbering, so all until then lies inside it."""
+    """`open_until` is where the last heading starts that is this one's next sibling or child, by number."""
 
     line: Line
     number: Number | None
     look: Look
     listing: Listing | None
     is_known: bool
-    goes_on: bool = False
+    open_until: int = -1
+
+    def surrounds(self, other: "_Heading") -> bool:
+        return other.line.span.start < self.open_until
 
 
 def find_levels(lines: list[Line], listings: dict[Line, Listing], known: set[Line]) -> list[int]:
     headings = [_Heading(line, line.number, line.look, listings.get(line), line in known) for line in lines]
+    if len({heading.look.mark for heading in headings} - {UNMARKED}) == 1:
+        for heading in headings:
+            heading.look = heading.look._replace(mark=UNMARKED)
     _even_out_looks(headings)
     _absorb_rare_looks(headings)
     _mark_sequences(headings)
@@ -79,7 +85,7 @@ def _mark_sequences(headings: list[_Heading]) -> None:
         if number := heading.number:
             for earlier in (latest.get(number.kind), previous):
                 if earlier and earlier.number and (_is_next(number, earlier.number) or _holds(earlier.number, number)):
-                    earlier.goes_on = True
+                    earlier.open_until = heading.line.span.start
             previous = latest[number.kind] = heading
 
 
@@ -104,7 +110,7 @@ def _depth(heading: _Heading, ancestors: list[_Heading]) -> int:
             if _holds(other, number):
                 return depth + 1
         for depth, other in numbered:
-            is_nested_anew = number.is_first and depth < len(ancestors) - 1 and ancestors[depth].goes_on
+            is_nested_anew = number.is_first and depth < len(ancestors) - 1 and ancestors[depth].surrounds(heading)
             if _same_rank(number, other) and not is_nested_anew:
                 return depth
     depth = len(ancestors)
@@ -126,29 +132,27 @@ def _compare(heading: _Heading, above: _Heading) -> int:
     for rule in (_by_number, _by_name, _by_size, _by_contents, _by_stock_title):
         if (order := rule(heading, above)) is not None:
             return order
-    if heading.number and above.number:
+    opens_at_once = heading.line.span.start - above.line.span.end <= 2
+    if heading.number and (above.number or (heading.number.is_first and opens_at_once)):
         return -1
-    if not heading.look.size and (heading.number or above.number or heading.is_known != above.is_known):
-        if not (_has_look(heading.look) and heading.look == above.look and _is_telling(heading, above)):
-            return 1 if heading.is_known and not above.is_known else -1
-    if heading.listing and above.listing and not heading.look.size:
-        return 0
-    return (heading.look > above.look) - (heading.look < above.look)
-
-
-def _is_telling(heading: _Heading, above: _Heading) -> bool:
-    return heading.look.mark != UNMARKED
+    if heading.look.size or (heading.look.mark != UNMARKED and heading.look == above.look):
+        return (heading.look > above.look) - (heading.look < above.look)
+    if heading.is_known != above.is_known:
+        return 1 if heading.is_known else -1
+    if heading.number or above.number:
+        return -1
+    return 0 if heading.is_known else (heading.look > above.look) - (heading.look < above.look)
 
 
 def _by_number(heading: _Heading, above: _Heading) -> int | None:
     number, other = heading.number, above.number
-    if number and other:
+    if number and other and not (above.surrounds(heading) and number.is_first):
         if number.scheme in RANKS and other.scheme in RANKS:
             return RANKS[other.scheme] - RANKS[number.scheme] or len(other.path) - len(number.path)
         if number.scheme == other.scheme:
             return len(other.path) - len(number.path)
     is_doubtful = heading.listing and not above.listing and not above.line.prominent
-    return -1 if above.goes_on and not is_doubtful else None
+    return -1 if above.surrounds(heading) and not is_doubtful else None
 
 
 def _by_name(heading: _Heading, above: _Heading) -> int | None:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from structlift.model import Block, Document, Kind, Span, Style
@@ -12,6 +13,8 @@ from structlift.recovery.outline.numbers import RANKS, Number, split_number
 _TEXT_KINDS = frozenset({Kind.PARAGRAPH, Kind.HEADING, Kind.LIST_ITEM, Kind.CAPTION})
 _GOES_ON_IN_LOWER_CASE = re.compile(r"\s{1,4}[a-z]{2,}[ ,.]")
 _BULLETED_SECTION = re.compile(r"- \d+\.\d")
+_RUN_IN = re.compile(r"(\d{1,2}(?:\.\d{1,2})+\.? [A-Z][^.:\n]{2,80}(?=[.:] )|\d\) [A-Z][^.:\n]{2,80}(?=:\s))[.:]")
+_SHORTEST_TEXT = 36
 UNMARKED = -99
 
 
@@ -25,7 +28,7 @@ class Look(NamedTuple):
     upright: bool
 
 
-@dataclass(slots=True, eq=False)
+@dataclass(eq=False)
 class Line:
     """`title` is `text` less its number, and `key` its letters. `alone` says that it fills its block."""
 
@@ -38,6 +41,8 @@ class Line:
     look: Look
     alone: bool
     prominent: bool
+    in_other_font: bool
+    runs_in: bool = False
     runs_on: bool = False
     number: Number | None = None
 
@@ -54,7 +59,7 @@ class Line:
             and ".." not in self.title.replace(" ", "")
         )
 
-    @property
+    @cached_property
     def plausible(self) -> bool:
         if self.readings and not self.title:
             return self.readings[0].scheme in RANKS
@@ -62,10 +67,12 @@ class Line:
 
 
 def body_style(document: Document) -> Style:
+    """The style of most prose. Short blocks count for little, since labels and index entries can outnumber it."""
     lengths: Counter[Style] = Counter()
     for block in document.blocks:
         if block.kind in _TEXT_KINDS and block.kind is not Kind.HEADING:
-            lengths[block.style or Style()] += block.end - block.start
+            length = block.end - block.start
+            lengths[block.style or Style()] += length * (10 if length > wording.LONGEST_TITLE else 1)
     return max(lengths, key=lengths.__getitem__, default=Style())
 
 
@@ -74,7 +81,11 @@ def short_lines(document: Document, body: Style) -> list[Line]:
     for block in document.blocks:
         if block.kind not in _TEXT_KINDS:
             continue
+        run_in = _run_in_heading(document, block, body)
+        lines += [run_in] if run_in else []
         for span in _spans(document, block):
+            if run_in and span.start == block.start:
+                continue
             line = make_line(_unwrapped(document.text_of(span)), span, block, body)
             if lines and _goes_on(lines[-1], line):
                 first = lines.pop()
@@ -91,10 +102,38 @@ def make_line(text: str, span: Span, block: Block, body: Style) -> Line:
     style, marked = block.style or Style(), block.kind is Kind.HEADING
     ratio = style.size / body.size if style.size and body.size else 1
     prominent = marked or 1.08 < ratio < 6 or (style.bold and not body.bold and 0.87 < ratio < 6)
+    in_other_font = style.font != body.font and ratio > 0.87 and span == block.span
     capitals = title.isupper() and len(title) > 4 and title.isascii()
     mark = -(block.level or 1) if marked else UNMARKED
     look = Look(round(2 * (style.size or 0)) / 2, mark, capitals, style.bold, not style.italic)
-    return Line(span, block, text, readings, title, wording.letters(title), look, span == block.span, prominent)
+    return Line(
+        span, block, text, readings, title, wording.letters(title), look, span == block.span, prominent, in_other_font
+    )
+
+
+def leads_to_text(document: Document, line: Line) -> bool:
+    """Labels on a map or diagram, unlike headings, have only more labels after them."""
+    block = document.block_at(line.span.end)
+    if block.end - line.span.end > _SHORTEST_TEXT:
+        return True
+    for _ in range(5 if line.readings else 3):
+        block = document.block_at(block.end + 2)
+        text = document.text[block.start : min(block.end, block.start + 2 * _SHORTEST_TEXT)]
+        is_prose = wording.length(text) > _SHORTEST_TEXT and not text.isupper()
+        is_legible = not (block.style and block.style.size) or block.style.size > 0.3 * line.look.size
+        if block.kind in (Kind.TABLE, Kind.FIGURE, Kind.LIST_ITEM, Kind.CODE) or (is_prose and is_legible):
+            return True
+    return False
+
+
+def _run_in_heading(document: Document, block: Block, body: Style) -> Line | None:
+    """A numbered title that opens a paragraph, as in "2.1.3 Scope. The text" or "1) Scope: The text"."""
+    found = _RUN_IN.match(document.text, block.start, block.end)
+    if not found or block.kind is Kind.HEADING or block.end - found.end() < 3 * _SHORTEST_TEXT:
+        return None
+    line = make_line(found[1], Span(*found.span(1)), block, body)
+    line.runs_in = True
+    return line if all(not word[0].islower() or len(word) < 5 for word in line.title.split()) else None
 
 
 def _spans(document: Document, block: Block) -> list[Span]:
@@ -129,7 +168,9 @@ def _goes_on(first: Line, second: Line) -> bool:
             return False
         named = first.readings[0].scheme in RANKS
         numbered = bool(second.readings) and not second.text.startswith(("A ", "I "))
-        set_alike = second.prominent if first.prominent else named or first.text.endswith(".")
+        set_alike = (
+            second.prominent if first.prominent else named or (first.text.endswith(".") and not second.prominent)
+        )
         return not numbered and set_alike and wording.reads_as_title(second.title)
-    wraps = second.text[0].islower() and len(first.text) > 25 or wording.is_unfinished(first.text)
+    wraps = (second.text[0].islower() and len(first.text) > 25) or wording.is_unfinished(first.text)
     return wraps and first.prominent and not second.readings and first.look == second.look

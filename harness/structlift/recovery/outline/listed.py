@@ -46,7 +46,8 @@ class Body:
         return lines[first : first + _MOST_NAMESAKES]
 
     def between(self, start: int, end: int) -> list[Line]:
-        return self.lines[bisect_left(self.starts, start) : bisect_left(self.starts, end)]
+        first = bisect_left(self.starts, start)
+        return self.lines[first : min(bisect_left(self.starts, end), first + _MOST_COMPARED)]
 
 
 def find_listed(run: list[Entry], span: Span, body: Body) -> list[Listing]:
@@ -83,6 +84,8 @@ def _entries(run: list[Entry], span: Span, body: Body) -> Iterator[Listing]:
                 above = waiting.pop()
                 text = f"{line.text}. {above.text}" if hangs else f"{above.text} {line.text}"
                 line, hangs = make_line(text, above.span, above.block, body.style), False
+            if line.key in wording.OTHER_LISTS and place != entry.span.start:
+                return
             if (line.key or line.readings) and not text.isdigit():
                 waiting.append(line)
         for line in waiting:
@@ -174,20 +177,29 @@ def _match_loosely(listings: list[Listing], body: Body, span: Span, offset: int 
         end = listing.line.span.start if listing.line else end
     start = span.end
     for listing, (end, printed) in zip(listings, reversed(limits), strict=True):
-        entry = listing.entry
-        if not listing.line:
-            page = document.page_spans.get(printed + offset) if printed and offset is not None else None
-            on_page = page is not None and page.start <= end and page.end >= start
-            first, last = (max(start, page.start), min(end, page.end)) if page and on_page else (start, end)
-            listing.line = _closest(entry, body.between(first, last)[:_MOST_COMPARED], on_page)
-            if not listing.line and on_page and entry.is_clean and (listing.page or entry.readings):
-                block = Block(Kind.PARAGRAPH, first, first, document.block_at(first).page)
-                listing.line = make_line(entry.text, block.span, block, body.style)
-        start = max(start, listing.line.span.end) if listing.line else start
+        page = document.page_spans.get(printed + offset) if printed and offset is not None else None
+        line = listing.line = listing.line or _seek(listing, Span(start, end), page, body)
+        if line:
+            start = max(start, line.span.end)
+            if offset is not None and listing.page and line.block.page and line.key == listing.entry.key:
+                drift = line.block.page - listing.page - offset
+                offset += drift if abs(drift) <= 3 else 0
+
+
+def _seek(listing: Listing, within: Span, page: Span | None, body: Body) -> Line | None:
+    entry = listing.entry
+    on_page = Span(max(within.start, page.start), min(within.end, page.end)) if page else None
+    if not on_page or on_page.start > on_page.end:
+        return _closest(entry, body.between(*within), False)
+    found = _closest(entry, body.between(*on_page), True) or _closest(entry, body.between(*within), False)
+    if found or not entry.is_clean or not (listing.page or entry.readings):
+        return found
+    block = Block(Kind.PARAGRAPH, on_page.start, on_page.start, body.document.block_at(on_page.start).page)
+    return make_line(entry.text, block.span, block, body.style)
 
 
 def _closest(entry: Line, lines: list[Line], on_page: bool) -> Line | None:
-    keys = [line.key for line in lines]
+    keys = [line.key if line.plausible else "" for line in lines]
     found = process.extractOne(entry.key, keys, scorer=fuzz.ratio, score_cutoff=_SOMEWHAT_CLOSE) if entry.key else None
     if found and (found[1] >= _CLOSE or (on_page and lines[found[2]].prominent)):
         return lines[found[2]]

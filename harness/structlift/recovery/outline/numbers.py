@@ -23,7 +23,7 @@ _NUMBER = re.compile(
             (?P<named>\d{{1,3}}(?:\.\d{{1,3}})*[A-Z]?|(?<![A-Za-z])(?:{_ROMAN}|[A-Z]|(?i:{"|".join(_SPELLED)}))|[{_HAN}]+)
             (?![A-Za-z\d,])
         | 第\s*(?P<ordinal>[{_HAN}]+|\d{{1,3}})\s*(?P<unit>部分|[卷编篇部章节课条])
-        | (?P<dotted>(?:\d{{1,2}}|[A-Z])(?:[.．]\d{{1,2}}){{1,5}})(?:\.?(?=\s|$)|\.?(?=[^\x00-\x7f]|[A-Z][a-z]))
+        | (?P<dotted>(?:\d{{1,2}}|[A-Z])(?:[.．]\d{{1,3}}){{1,5}}|[A-Z]\.[ ]\d(?=[ ][A-Z]))(?:\.?(?=\s|$)|\.?(?=[^\x00-\x7f]|[A-Z][a-z]))
         | (?P<open>[(（])?(?P<plain>\d{{1,3}}|[{_HAN}]+|{_ROMAN}|{_ROMAN.lower()}|[A-Z]|(?P<twice>[a-z])(?P=twice)?)
           (?P<close>\s?[)）][.、]?|\s?、|[.．](?!\d|[A-Za-z]\.)|(?=\s|$))
     )[\s.:：、|–—-]*""",
@@ -54,7 +54,7 @@ class Number(NamedTuple):
             return False
         for depth, (before, now) in enumerate(zip(earlier.path, self.path, strict=False)):
             if before != now:
-                stepped = 0 < now - before <= 3 or (depth == 0 and now == APPENDICES + 1 and before < APPENDICES)
+                stepped = 0 < now - before <= 3 or (self.scheme == "1" and before < APPENDICES == now - 1)
                 return stepped and all(part <= 1 for part in self.path[depth + 1 :])
         if len(self.path) == len(earlier.path):
             return self.scheme == "item"  # Item 1A
@@ -82,7 +82,7 @@ def _readings(found: re.Match[str]) -> tuple[Number, ...]:
     if found["ordinal"]:
         return (Number(found["unit"], (_values(found["ordinal"])[0][1],)),)
     if found["dotted"]:
-        parts = re.split("[.．]", found["dotted"])
+        parts = re.split("[.．] ?", found["dotted"])
         return (Number("1", tuple(int(part) if part.isdigit() else APPENDICES + ord(part) - 64 for part in parts)),)
     close, values = found["close"].strip(), _values(found["plain"])
     if close.startswith((")", "）")):

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
-from structlift.model import Style
+from structlift.model import Document, Style
 from structlift.recovery.outline import wording
-from structlift.recovery.outline.lines import Line
+from structlift.recovery.outline.lines import Line, leads_to_text
 from structlift.recovery.outline.numbers import APPENDICES, RANKS, Number
 
 _OPEN_RUNS = 6
 _SHORTEST_SECTION = 60
 _LONGEST_LIST_ITEM = 600
+_SPREAD_OF_CHAPTERS = 0.15
 
 
 @dataclass(slots=True)
@@ -23,12 +24,15 @@ class _Run:
     numbers: list[Number] = field(default_factory=list)
 
 
-def find_numbered(lines: list[Line], listed: set[Line], body: Style, has_cues: bool) -> list[Line]:
+def find_numbered(document: Document, lines: list[Line], listed: set[Line], body: Style, has_cues: bool) -> list[Line]:
     """Also settles `number` on each line that it gives. `has_cues` says that headings are set apart from the text."""
-    candidates = [line for line in lines if line.readings and (line in listed or _is_candidate(line, body))]
+    candidates = [line for line in lines if line.readings and (line in listed or _is_candidate(document, line, body))]
+    candidates = _without_mentions(candidates, listed)
     found: set[Line] = set()
-    for run in _runs(candidates):
-        if _is_of_headings(run, listed, has_cues):
+    runs = _runs(candidates)
+    decimals = sum(len(run.lines) for run in runs if run.numbers[1:] and len(run.numbers[0].path) > 1)
+    for run in runs:
+        if _is_of_headings(run, listed, has_cues, len(document.text), decimals > 2):
             for line, number in zip(run.lines, run.numbers, strict=True):
                 line.number = number
             found.update(run.lines)
@@ -41,14 +45,35 @@ def find_numbered(lines: list[Line], listed: set[Line], body: Style, has_cues: b
     return [line for line in candidates if line in found]
 
 
-def _is_candidate(line: Line, body: Style) -> bool:
+def _without_mentions(candidates: list[Line], listed: set[Line]) -> list[Line]:
+    """A chapter may open with a list of its sections. Of lines with the same number and title, one is the heading."""
+    alike: defaultdict[tuple[Number, str], list[Line]] = defaultdict(list)
+    for line in candidates:
+        if len(line.readings[0].path) > 1 or line.readings[0].scheme in ("chapter", "章"):
+            alike[line.readings[0], line.key].append(line)
+    mentions: set[Line] = set()
+    for lines in alike.values():
+        heading = max(lines, key=lambda line: (line in listed, line.prominent, line.alone, line.span))
+        mentions.update(
+            line
+            for line in lines
+            if line is not heading and line not in listed and not (line.prominent and line.look == heading.look)
+        )
+    return [line for line in candidates if line not in mentions]
+
+
+def _is_candidate(document: Document, line: Line, body: Style) -> bool:
     if not line.plausible or (
         line.look.size and body.size and line.look.size < (0.8 if line.look.capitals else 0.88) * body.size
     ):
         return False
-    if line.prominent:
-        return line.marked or wording.reads_as_title(line.title.rstrip(".:：") or "A")
     number = line.readings[0]
+    if line.marked:
+        return True
+    if number.kind == ("1", 1) and not (wording.is_worded(line.title) and leads_to_text(document, line)):
+        return False
+    if line.prominent:
+        return wording.reads_as_title(line.title.rstrip(".:：") or "A")
     if line.title.endswith(".") and number.scheme not in RANKS and len(number.path) == 1 and not line.look.capitals:
         return False
     return not line.runs_on and wording.reads_as_title(line.title or "A")
@@ -98,28 +123,29 @@ def _step(run: _Run, number: Number, line: Line) -> float:
     return max(min(number.path[0] - last.path[0], number.path[0] % APPENDICES), 1) + 2.5 * unlike
 
 
-def _is_of_headings(run: _Run, listed: set[Line], has_cues: bool) -> bool:
+def _is_of_headings(run: _Run, listed: set[Line], has_cues: bool, length: int, has_decimals: bool) -> bool:
+    """Headings are vouched for, or set apart, or have text between them where the items of a list have little."""
     lines, first = run.lines, run.numbers[0]
     if len(lines) < 2:
         return False
     if sum(line in listed or line.marked for line in lines) * 2 > len(lines):
         return True
     gaps = [below.span.start - above.span.end for above, below in pairwise(lines)]
-    filled = sum(gap > _SHORTEST_SECTION for gap in gaps)
-    is_evident = first.scheme in RANKS or len(first.path) > 1
-    if filled < (0.4 if is_evident or lines[0].prominent else 0.7) * (len(lines) - 1):
-        return False
-    if is_evident or lines[0].prominent:
-        return True
-    if first.path[0] % APPENDICES > 2 or (first.scheme == "1" and len(lines) < 3):
-        return False
-    if "一" in first.scheme or all(line.alone and (line.look.capitals or not line.look.upright) for line in lines):
-        return True
+    filled = sum(gap > _SHORTEST_SECTION for gap in gaps) / len(gaps)
+    if first.scheme in RANKS or len(first.path) > 1 or lines[0].prominent:
+        return filled >= 0.4
     steps = [after.path[0] - before.path[0] for before, after in pairwise(run.numbers)]
-    if steps.count(1) < 0.7 * len(steps):
+    if filled < 0.7 or first.path[0] % APPENDICES > 2 or steps.count(1) < 0.7 * len(steps):
         return False
-    if median(gaps) > _LONGEST_LIST_ITEM and all(line.alone for line in lines):
-        return True
+    if all(line.runs_in for line in lines):
+        return median(gaps) > _LONGEST_LIST_ITEM / 2
+    spread = (lines[-1].span.start - lines[0].span.start) / length
+    if (first.scheme == "1" and first.path[0] < APPENDICES) or (first.scheme == "1." and has_decimals):
+        return len(lines) >= 3 and spread > _SPREAD_OF_CHAPTERS
+    if "一" in first.scheme or all(line.alone and (line.look.capitals or not line.look.upright) for line in lines):
+        return len(lines) >= 3 or first.scheme != "1"
+    if median(gaps) > _LONGEST_LIST_ITEM and all(line.alone for line in lines) and first.scheme != "1":
+        return not (has_decimals and first.scheme[-1] == ")")
     return not has_cues and len(lines) >= 3 and first.scheme[-1] != ")"
 
 

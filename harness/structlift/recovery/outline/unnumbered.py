@@ -6,31 +6,50 @@ from collections.abc import Iterator
 
 from structlift.model import Document, Kind
 from structlift.recovery.outline import wording
-from structlift.recovery.outline.lines import Line, Look
+from structlift.recovery.outline.lines import Line, Look, leads_to_text
 from structlift.recovery.outline.numbers import APPENDICES
 
 # An author who numbers or lists sections has said what the outline is: lesser headings only divide what is long.
 _LONG_SECTION = 12_000
 _LONG_SECTION_UNGUIDED = 1_000
-_CHARACTERS_PER_HEADING = 4_000
+_CHARACTERS_PER_HEADING = 5_000
 _MOST_TIERS = 30
+_DEEPEST_BY_LOOK = 3
 _SHORTEST_PROSE = 80
 
 
 def find_unnumbered(
     document: Document, lines: list[Line], known: set[Line], listed: set[Line], has_cues: bool
 ) -> set[Line]:
-    is_guided = _guides([line for line in known if line.prominent or not has_cues or line in listed], document)
+    is_guided = _guides(
+        [line for line in known if line.prominent or line.in_other_font or not has_cues or line in listed], document
+    )
     found = set(_stock(lines, known, has_cues, is_guided))
     candidates = [line for line in lines if line not in known and _stands_out(document, line, has_cues)]
     if not is_guided:
         found |= {line for line in candidates if line.marked}
         return _dividing(document, candidates, known, found, _LONG_SECTION_UNGUIDED, len(lines))
-    if has_cues:
-        found |= _peers(candidates, known)
     repeats = Counter(line.key for line in candidates)
-    minor = [line for line in candidates if repeats[line.key] <= 2 and not _titles_table(document, line)]
+    if has_cues:
+        # Where the contents reach, a heading as large as those listed would have been listed too.
+        start, end = (edge((line.span.start for line in listed), default=0) for edge in (min, max))
+        peers = (line for line in _peers(candidates, known) if repeats[line.key] <= 2)
+        found |= {line for line in peers if line.readings or not start < line.span.start < end}
+    minor = [line for line in candidates if repeats[line.key] <= 2 and wording.reads_as_title(line.title)]
+    if sum(line.number is not None for line in known) < len(known) / 3:
+        found |= _next_tier(minor, known)
+    minor = [line for line in minor if not _titles_table(document, line)]
     return _dividing(document, minor, known, found, _LONG_SECTION, len(document.text) / _CHARACTERS_PER_HEADING)
+
+
+def _next_tier(candidates: list[Line], known: set[Line]) -> set[Line]:
+    """Contents stop at some depth. With no numbering to say that the outline stops there too, go one look further."""
+    start = min(line.span.start for line in known)
+    counts = Counter(line.look for line in candidates if line.span.start > start)
+    look = max((look for look, count in counts.items() if count >= max(3, len(known) / 4)), default=None)
+    if look is None or counts[look] > 2 * len(known):
+        return set()
+    return {line for line in candidates if line.look == look and line.span.start > start}
 
 
 def _dividing(
@@ -41,7 +60,9 @@ def _dividing(
     for line in candidates:
         if line not in found:
             tiers[line.look].append(line)
+    depth = 0
     for look in sorted(tiers, reverse=True)[:_MOST_TIERS]:
+        before = len(found)
         starts = [0, *sorted(line.span.start for line in known | found), len(document.text)]
         sections: defaultdict[tuple[int, int], list[Line]] = defaultdict(list)
         for line in tiers[look]:
@@ -50,6 +71,9 @@ def _dividing(
         for (length, _), inside in sorted(sections.items(), key=lambda section: section[0], reverse=True):
             if length > longest and len(known) + len(found) < most:
                 found.update(inside)
+        depth += len(found) - before >= 3
+        if depth == _DEEPEST_BY_LOOK:
+            break
     return found
 
 
@@ -69,7 +93,7 @@ def _stock(lines: list[Line], known: set[Line], has_cues: bool, is_guided: bool)
     for line in lines:
         is_named = line.key in (wording.MATTER if is_guided else wording.STOCK) and wording.reads_as_title(line.title)
         if is_named and not start < line.span.start < end and line not in known:
-            if line.prominent or (line.look.capitals and line.alone) or not has_cues:
+            if line.prominent or line.in_other_font or (line.look.capitals and line.alone) or not has_cues:
                 yield line
 
 
@@ -81,11 +105,11 @@ def _stands_out(document: Document, line: Line, has_cues: bool) -> bool:
     if not line.plausible:
         return False
     if line.marked:
-        return not wording.is_unfinished(line.text)
-    if not wording.reads_as_title(line.title) or line.block.kind is Kind.LIST_ITEM:
+        return not wording.is_unfinished(line.text) and not line.text.endswith(":")
+    if not (wording.reads_as_title(line.title) and wording.is_worded(line.text)) or line.block.kind is Kind.LIST_ITEM:
         return False
     if has_cues:
-        return line.prominent and line.alone
+        return line.prominent and line.alone and leads_to_text(document, line)
     following = document.text[line.span.end : line.span.end + _SHORTEST_PROSE + 2].lstrip("\n")
     opens_prose = wording.length(following.partition("\n")[0]) >= _SHORTEST_PROSE and not following[0].islower()
     is_text = document.block_at(line.span.end + 2).kind is Kind.PARAGRAPH

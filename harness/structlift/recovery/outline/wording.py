@@ -6,6 +6,7 @@ LONGEST_TITLE = 220
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"[^\W\d_]{3}|[\u3400-\u9fff]")
 _HAN = re.compile(r"[\u3400-\u9fff]")
 _SENTENCE_BREAK = re.compile(r"[a-z)]{3}[.;] +[A-Z][a-z]* [a-z]+ [a-z]|[。；]|https?:|www\.|\w@\w| = ")
 _UNFINISHED = re.compile(r"(?:[,;，；、(-]|\b(?:and|or|of|the|to|in|by|for|with|a|is|are))$")
@@ -23,6 +24,9 @@ _ASIDES = frozenset(
 )
 CONTENTS = frozenset("contents tableofcontents content detailedcontents briefcontents 目录 目次".split())
 APPENDIX = ("appendi", "annex", "附录")
+OTHER_LISTS = frozenset(
+    "listoffigures listoftables listofillustrations figures tables 插图 表格 图表目录 图目录 表目录 插图目录 表格目录 插图索引 表格索引".split()
+)
 # Divisions that stand outside the numbering, before and after the body.
 MATTER = CONTENTS | frozenset(
     """abstract preface foreword acknowledgments acknowledgements acknowledgment acknowledgement references
@@ -65,10 +69,18 @@ def reads_as_title(title: str) -> bool:
     if length(title) > 130 or _UNFINISHED.search(title) or title[-1:] in ":：" or "，" in title:
         return False
     opening = title.lstrip("\"'“‘«《[")[:2]
-    if not opening[:1].isalnum() or opening.islower() and opening[0].islower():
+    if not opening[:1].isalnum() or (opening.islower() and opening[0].islower()):
         return False
     words = title.split()
     return not title.endswith((".", "!")) or sum(word[0].islower() and len(word) > 3 for word in words) == 0
+
+
+def is_worded(title: str) -> bool:
+    """Unlike "B A D" or "8X5X" on a map or diagram."""
+    words = title.split()
+    return bool(_WORD.search(title)) and (
+        not title.isascii() or sum(len(word) == 1 for word in words) <= len(words) / 2
+    )
 
 
 def is_unfinished(text: str) -> bool:

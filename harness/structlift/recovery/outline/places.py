@@ -1,12 +1,16 @@
-"""What a parser leaves of a page's margins: running heads, and numbers that hang beside their titles."""
+"""What places on the page tell: running heads, numbers that hang beside their titles, and sizes from boxes."""
 
 from collections import defaultdict
+from statistics import median
 
 from structlift.model import Document, Style
+from structlift.recovery.outline import wording
 from structlift.recovery.outline.lines import Line, make_line
 
 _EDGE_CHARACTERS = 150
 _LONGEST_HANG = 120
+_CLEARLY_LARGER = 1.25
+_LONGEST_STOCK_TITLE = 20
 
 
 def without_running_heads(document: Document, lines: list[Line]) -> list[Line]:
@@ -20,7 +24,14 @@ def without_running_heads(document: Document, lines: list[Line]) -> list[Line]:
         if line.readings and earlier.readings and line.readings != earlier.readings:
             continue
         pages = line.block.page - earlier.block.page
-        if 0 < pages <= (6 if line.readings else 2) and line.look[:2] <= earlier.look[:2] and _at_edge(document, line):
+        is_same_number = (
+            pages <= 2 and bool(line.readings and earlier.readings) and len(line.key) > _LONGEST_STOCK_TITLE
+        )
+        if (
+            0 < pages <= (6 if line.readings else 2)
+            and line.look[:2] <= earlier.look[:2]
+            and (is_same_number or _at_edge(document, line))
+        ):
             running.add(line)
         elif pages == 0 and line.look[:2] != earlier.look[:2]:
             lesser = min(line, earlier, key=lambda one: one.look[:2])
@@ -29,9 +40,11 @@ def without_running_heads(document: Document, lines: list[Line]) -> list[Line]:
 
 
 def _at_edge(document: Document, line: Line) -> bool:
-    if box := line.block.bbox:
-        return box[1] < 130 or box[3] > 900
-    page = document.page_spans[line.block.page or 0]
+    box, page = line.block.bbox, document.page_spans[line.block.page or 0]
+    if box and (box[1] < 130 or box[3] > 900):
+        return True
+    if box and line.prominent:
+        return False
     return line.span.start - page.start < _EDGE_CHARACTERS or page.end - line.span.end < _EDGE_CHARACTERS / 3
 
 
@@ -53,3 +66,18 @@ def attach_hanging_numbers(lines: list[Line], body: Style) -> list[Line]:
                     attached[other] = make_line(f"{label.text} {title.text}", title.span, title.block, body)
                     break
     return [kept for index, line in enumerate(lines) if (kept := attached.get(index, line))]
+
+
+def rank_by_boxes(lines: list[Line]) -> None:
+    """Where a parser gives boxes but no levels or sizes, raise the headings whose letters are clearly larger.
+
+    They must be both taller and wider, since wrapping makes a box taller and capitals make it wider.
+    """
+    boxed = [(line, box) for line in lines if line.marked and (box := line.block.bbox) and not line.look.size]
+    if len({line.look.mark for line, _ in boxed}) != 1:
+        return
+    sizes = [(box[3] - box[1], (box[2] - box[0]) / wording.length(line.text)) for line, box in boxed]
+    usual_height, usual_width = (median(lengths) for lengths in zip(*sizes, strict=True))
+    for (line, _), (height, width) in zip(boxed, sizes, strict=True):
+        if height > _CLEARLY_LARGER * usual_height and width > _CLEARLY_LARGER * usual_width:
+            line.look = line.look._replace(mark=line.look.mark + 1)

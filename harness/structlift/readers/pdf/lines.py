@@ -1,0 +1,93 @@
+"""Putting together the fragments of a line, which a file may draw apart or out of order."""
+
+import re
+from collections import defaultdict
+from itertools import zip_longest
+
+from structlift.readers.pdf.fragments import LEADER, Fragment
+
+_LABEL = re.compile(
+    r"[^\w$€£¥]|\(?(?:\d{1,3}|[A-Za-z]|[IVXivx]{1,5})(?:\.\d{1,3})*[.)]?|[(（]?[一二三四五六七八九十\d]+[、)）]|第.{1,4}[章节条]"
+    r"|(?i:item|part|note|chapter|section|article|appendix|step|table|figure|fig\.) ?[\w.-]{1,7}:?"
+)
+_FIGURE = re.compile(r"[\W\d]+")
+_CURRENCY = frozenset("$€£¥")
+_LONGEST_ROW_LABEL = 70
+_MOST_IN_A_ROW = 40
+
+
+def in_lines(fragments: list[Fragment]) -> list[Fragment]:
+    return _with_labels_attached(_with_figures_in_rows(fragments))
+
+
+def _with_figures_in_rows(fragments: list[Fragment]) -> list[Fragment]:
+    """Move each number of a column that is drawn from top to bottom to the end of its row."""
+    rows: list[list[Fragment]] = []
+    by_height: defaultdict[int, list[list[Fragment]]] = defaultdict(list)
+    for fragment in fragments:
+        if rows and follows_on_line(rows[-1][-1], fragment):
+            rows[-1].append(fragment)
+        else:
+            rows.append([fragment])
+    is_figures = [all(_FIGURE.fullmatch(fragment.text) for fragment in row) for row in rows]
+    kept = []
+    for index, row in enumerate(rows):
+        height = round(row[0].bottom / 4)
+        if is_figures[index] and sum(is_figures[max(index - 1, 0) : index + 2]) > 1:
+            near = (other for step in (-1, 0, 1) for other in by_height[height + step][-_MOST_IN_A_ROW:])
+            left = max(
+                (other for other in near if follows_on_line(other[-1], row[0])),
+                key=lambda other: other[-1].right,
+                default=None,
+            )
+            if left and (len(left[-1].text) <= _LONGEST_ROW_LABEL or LEADER.search(left[-1].text[-6:])):
+                left += row
+                continue
+        kept.append(row)
+        by_height[height].append(row)
+    return [fragment for row in kept for fragment in row]
+
+
+def follows_on_line(first: Fragment, second: Fragment) -> bool:
+    overlap = min(first.bottom, second.bottom) - max(first.top, second.top)
+    return overlap > min(first.size, second.size) / 2 and second.left > first.right - first.size / 2
+
+
+def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:
+    """A bullet, section number, run-in heading or currency sign belongs to the text after it."""
+    lines: list[Fragment] = []
+    for fragment, following in zip_longest(fragments, fragments[1:]):
+        if lines and fragment.style.size and follows_on_line(before := lines[-1], fragment):
+            gap = (fragment.left - before.right) / max(fragment.size, before.size)
+            opens_line = len(lines) < 2 or not follows_on_line(lines[-2], before)
+            ends_line = not following or not follows_on_line(fragment, following)
+            is_label = _LABEL.fullmatch(before.text) and not _FIGURE.fullmatch(fragment.text)
+            runs_in = (
+                ends_line
+                and gap < 1.3
+                and not _FIGURE.fullmatch(fragment.text)
+                and (before.style != fragment.style or before.text[-1] in ".:")
+            )
+            leads = opens_line and (runs_in or (is_label and gap < (6 if ends_line else 1.6)))
+            if leads or (gap < 0.9 and not LEADER.search(before.text[-6:])) or before.text in _CURRENCY:
+                lines[-1] = _joined(before, fragment, " " if gap > 0.15 else "")
+                continue
+        elif _LABEL.fullmatch(fragment.text) and (title := _title_drawn_first(fragment, lines)) is not None:
+            lines[title] = _joined(fragment, lines[title], " ")
+            continue
+        lines.append(fragment)
+    return lines
+
+
+def _title_drawn_first(label: Fragment, lines: list[Fragment]) -> int | None:
+    """Some typesetters draw a number that hangs in the margin after the lines of its title."""
+    for index in range(max(len(lines) - 3, 0), len(lines)):
+        if follows_on_line(label, lines[index]) and lines[index].left - label.right < 4 * label.size:
+            return index
+    return None
+
+
+def _joined(first: Fragment, second: Fragment, space: str) -> Fragment:
+    main = first if len(first.text) > len(second.text) else second
+    box = first.left, main.top, second.right, main.bottom
+    return Fragment(first.text + space + second.text, *box, main.style, first.first_style, second.last_style)
