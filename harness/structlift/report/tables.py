@@ -1,0 +1,143 @@
+"""The tables of a run. Each is defined here once, for the terminal, the page and the exports."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+from structlift.report.roles import ablated, swept_settings
+from structlift.report.table import Cell, Column, Table, change, count, counted, percent, score, words
+from structlift.study.conditions import BASELINE
+from structlift.study.summary import MEASURES, Measure, Outcome, Summary
+
+MEASURE_NAMES: dict[Measure, str] = {"accuracy": "accuracy", "evidence_recall": "evidence recall"}
+
+_STAR = "* marks a difference whose interval excludes zero."
+
+
+def measured(summary: Summary) -> list[Measure]:
+    """The measures that the run has, the headline first."""
+    return [m for m in MEASURES if any(outcome.value(m) is not None for outcome in summary.conditions.values())]
+
+
+def result_tables(summary: Summary) -> list[Table]:
+    """What the terminal and the Markdown and LaTeX exports show."""
+    measure = summary.headline
+    tables = [conditions_table(summary, measure), structure_table(summary), damage_table(summary, measure)]
+    return list(filter(None, [*tables, repair_table(summary, measure), *sweep_tables(summary, measure)]))
+
+
+def conditions_table(summary: Summary, measure: Measure) -> Table:
+    outcomes = summary.main
+    failures = any(outcome.failed for outcome in outcomes.values())
+    columns = [*_levels(outcomes, measure), *(_counts(outcomes) if failures else ()), *_changes(outcomes, measure)]
+    size = f"{counted(summary.questions, 'question')} on {counted(summary.documents, 'document')}"
+    note = f"Differences are in points of {MEASURE_NAMES[measure]}."
+    if summary.documents > 1:
+        note += f" Brackets hold 95% intervals over documents; those of a column of differences hold together. {_STAR}"
+    return Table.of(f"Conditions: {size}", words("Condition", outcomes), columns, note)
+
+
+def full_table(summary: Summary) -> Table:
+    """Every condition, those of ablations too, with every figure."""
+    outcomes = summary.conditions
+    column = _column_maker(outcomes, "")
+    parts = dict.fromkeys(part for outcome in outcomes.values() for part in outcome.structure_scores)
+    columns = [
+        column("Questions", "questions", lambda o: count(o.questions)),
+        *_counts(outcomes),
+        *_levels(outcomes, *MEASURES),
+        column("Exact match %", "exact_match", lambda o: percent(o.exact_match)),
+        column("Token F1 %", "f1", lambda o: percent(o.f1)),
+        words("Baseline", (outcome.baseline or "" for outcome in outcomes.values()), "baseline"),
+        words("Reference", (outcome.reference or "" for outcome in outcomes.values()), "reference"),
+        *(found for measure in MEASURES for found in _changes(outcomes, measure)),
+        *(Column(p, [score(o.structure_scores.get(p)) for o in outcomes.values()], f"{p}_score") for p in parts),
+    ]
+    return Table.of("All conditions", words("Condition", outcomes, "condition"), columns)
+
+
+def structure_table(summary: Summary) -> Table:
+    sources = {name: scores for name, scores in summary.structure_scores.items() if name != summary.reference}
+    parts = dict.fromkeys(part for scores in sources.values() for part in scores)
+    columns = (Column(part.capitalize(), [score(scores.get(part)) for scores in sources.values()]) for part in parts)
+    return Table.of(f"Structure scores against {summary.reference}, from 0 to 1", words("Source", sources), columns)
+
+
+def damage_table(summary: Summary, measure: Measure) -> Table:
+    kinds = ablated(summary, "damage")
+    rates = sorted({rate for steps in kinds.values() for rate in steps} - {"0"}, key=float)
+    columns = [Column("Intact %", [percent(steps["0"].value(measure)) for steps in kinds.values()])]
+    for rate in rates:
+        cells = [replace(change(steps[rate].lift[measure]), bounds="") for steps in kinds.values()]
+        columns.append(Column(f"At {100 * float(rate):g}%", cells))
+    title = f"Damage: change in {MEASURE_NAMES[measure]} by rate, in points"
+    return Table.of(title, words("Damage", kinds), columns, _STAR)
+
+
+def repairs(summary: Summary, measure: Measure) -> dict[str, Outcome]:
+    """Each part of a parser's output that was swapped for the reference's, the largest gain first."""
+    steps = {
+        f"{parser}: {part}": (outcome, gain.value)
+        for parser, parts in ablated(summary, "repair").items()
+        for part, outcome in parts.items()
+        if (gain := outcome.lift[measure])
+    }
+    return {name: steps[name][0] for name in sorted(steps, key=lambda name: -steps[name][1])}
+
+
+def repair_table(summary: Summary, measure: Measure) -> Table:
+    steps = repairs(summary, measure)
+    column = _column_maker(steps, "")
+    columns = [
+        column("As parsed %", "", lambda o: percent(summary.conditions[o.baseline or ""].value(measure))),
+        column("Repaired %", "", lambda o: percent(o.value(measure))),
+        column("Gain", "", lambda o: change(o.lift[measure])),
+    ]
+    title = f"Repair ranking: {MEASURE_NAMES[measure]} with one part swapped for the reference's"
+    return Table.of(title, words("Repair", steps), columns, _STAR)
+
+
+def sweep_tables(summary: Summary, measure: Measure) -> list[Table]:
+    return [sweep_table(summary, measure, setting) for setting in swept_settings(summary)]
+
+
+def sweep_table(summary: Summary, measure: Measure, setting: str) -> Table:
+    def cell(outcome: Outcome) -> Cell:
+        lift = outcome.lift[measure]
+        return replace(change(lift), bounds="") if outcome.baseline else percent(outcome.value(measure))
+
+    series = ablated(summary, "sweep", setting)
+    columns = (Column(step, [cell(steps[step]) for steps in series.values()]) for step in series[BASELINE])
+    title = f"Sweep of {setting.replace('_', ' ')}: {MEASURE_NAMES[measure]} of {BASELINE} in %, and lifts over it"
+    return Table.of(title, words("Condition", series), columns, _STAR)
+
+
+def _column_maker(
+    outcomes: Mapping[str, Outcome], group: str
+) -> Callable[[str, str, Callable[[Outcome], Cell]], Column]:
+    return lambda title, key, cell: Column(title, [cell(outcome) for outcome in outcomes.values()], key, group)
+
+
+def _levels(outcomes: Mapping[str, Outcome], *with_intervals: Measure) -> Iterator[Column]:
+    for measure, title in zip(MEASURES, ("Accuracy %", "Recall %"), strict=True):
+        bounded = measure in with_intervals
+        cells = [percent(o.value(measure), o.intervals[measure] if bounded else None) for o in outcomes.values()]
+        yield Column(title, cells, measure, "levels")
+    yield _column_maker(outcomes, "levels")("Tokens", "context_tokens", lambda o: count(o.context_tokens))
+
+
+def _counts(outcomes: Mapping[str, Outcome]) -> Iterator[Column]:
+    column = _column_maker(outcomes, "levels")
+    asked = any(outcome.scored for outcome in outcomes.values())
+    yield column("Scored", "scored", lambda o: count(o.scored if asked else None))
+    yield column("Failed", "failed", lambda o: count(o.failed))
+
+
+def _changes(outcomes: Mapping[str, Outcome], measure: Measure) -> Iterator[Column]:
+    def recovered(outcome: Outcome) -> Cell:
+        share = outcome.share_recovered[measure]
+        return Cell() if share is None else Cell(f"{share:z.0%}", share)
+
+    column = _column_maker(outcomes, "changes")
+    yield column(f"Lift over {BASELINE}", f"{measure}_lift", lambda o: change(o.lift[measure]))
+    yield column("Gap to reference", f"{measure}_gap", lambda o: change(o.gap[measure]))
+    yield column("Recovered", f"{measure}_share_recovered", recovered)
