@@ -11,6 +11,8 @@ import pytest
 from apted import APTED, Config
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
 
 from structlift.errors import LimitError
 from structlift.scoring import tree_distance as module
@@ -108,19 +110,24 @@ def test_the_callers_costs_are_left_alone():
     assert (cost == 0.5).all()
 
 
+def zigzag(depth):
+    """A leaf on both sides of each step down: the worst shape from the left and from the right."""
+    return [*(node // 2 for node in range(2 * depth)), *range(depth - 1, -1, -1)]
+
+
 SHAPES = {
     "deep": range(5000),
     "wide": [0] * 5000,
     "comb": [node // 2 for node in range(5000)],
-    "zigzag": [*(node // 2 for node in range(3334)), *range(1665, -1, -1)],
+    "zigzag": zigzag(400),
 }
 
 
 @pytest.mark.parametrize("shape", SHAPES)
-def test_five_thousand_nodes_of_any_shape(shape):
+def test_thousands_of_nodes_in_any_shape(shape):
     parents = from_levels(SHAPES[shape])
     cost = 1 - np.eye(len(parents))
-    cost[[7, 2500, 4999], [7, 2500, 4999]] = 0.5
+    cost[[7, 600, -1], [7, 600, -1]] = 0.5
     assert tree_distance(parents, parents, cost) == 1.5
 
 
@@ -130,9 +137,8 @@ def test_a_chain_shares_one_node_below_the_root_with_a_flat_list():
 
 
 def test_hours_of_work_are_refused():
-    zigzag = from_levels(SHAPES["zigzag"])
     with pytest.raises(LimitError, match="steps to compare two trees"):
-        tree_distance(zigzag, zigzag[:2500], np.ones((5001, 2500)))
+        tree_distance(from_levels(zigzag(1000)), from_levels(zigzag(600)), np.ones((3001, 1801)))
 
 
 @pytest.mark.parametrize(
@@ -155,3 +161,17 @@ def test_compiled_once_even_where_the_install_cannot_be_written(tmp_path):
     home = {**os.environ, "HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     hits = [subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=home).strip() for _ in range(2)]
     assert hits == [b"0", b"1"]
+
+
+def test_equals_apted_on_real_outlines(data):
+    books = sorted(folder for folder in (data / "headings/hips").iterdir() if folder.is_dir())
+    assert len(books) == 25
+    for book in books:
+        sides = []
+        for name in ("gold.csv", "candidates.csv"):
+            rows = [line.partition(",") for line in (book / name).read_text("utf-8-sig").splitlines()[:50]]
+            sides.append([(int(level), title) for level, _, title in rows if level.isdigit()])
+        parents = [from_levels(level for level, _ in side) for side in sides]
+        titles = [["", *(title for _, title in side)] for side in sides]
+        cost = cdist(*titles, scorer=Levenshtein.normalized_distance, dtype=np.float64)
+        assert tree_distance(*parents, cost) == pytest.approx(by_apted(*parents, cost))

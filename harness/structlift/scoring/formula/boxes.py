@@ -6,6 +6,8 @@ from functools import cache
 from importlib.resources import files
 from typing import NamedTuple
 
+from structlift.scoring.formula.syntax import commands
+
 DISPLAY, TEXT, SCRIPT, SCRIPTSCRIPT = range(4)
 EM = 12.0
 
@@ -94,6 +96,7 @@ def _wide(left: float, bottom: float, right: float, top: float) -> Glyph:
     return Glyph("ord", EM, top, max(-bottom, 0), 0, left, bottom, right, top, _SIZES[SCRIPT], _SIZES[SCRIPTSCRIPT])
 
 
+_GREEK_CAPITALS = commands("Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega")
 _IDEOGRAPH = _wide(0.5, -0.9, 11.5, 10)
 _WIDE_PUNCTUATION = {
     **dict.fromkeys("，。、；：．！？", _wide(1.5, -1, 4.2, 4)),
@@ -110,12 +113,14 @@ def find_glyph(name: str, font: str = "") -> Glyph | None:
             return _WIDE_PUNCTUATION.get(name, _IDEOGRAPH)
         if font == "\\mathrm" and unicodedata.name(name, "").startswith("LATIN"):
             return table.get(f"{font}{{{unicodedata.normalize('NFD', name)[0]}}}")
+    if font in ("\\mathrm", "\\mathbf") and name in _GREEK_CAPITALS:
+        return None  # under XeLaTeX these alphabets have nothing in TeX's slots for them
     return (table.get(f"{font}{{{name}}}") if font else None) or table.get(name)
 
 
 def glyph_box(glyph: Glyph | None, token: str, at: int, level: int) -> Box:
     if glyph is None:
-        return Box(kind="")
+        return Box()
     kind, width, height, depth, italic, left, bottom, right, top, script_width, scriptscript_width = glyph
     if level >= SCRIPT:
         up = _SIZES[level] / EM

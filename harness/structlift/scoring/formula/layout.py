@@ -27,7 +27,7 @@ _DECORATIONS = commands(
     "hat tilde dot ddot bar vec check breve mathring widehat widetilde overline underline underbrace Tilde Bar Vec"
 )
 _CLASSES = {"\\mathop": "op", "\\operatorname": "op", "\\mathbin": "bin"}
-_WRAPPERS = {*_FONTS, *_CLASSES, *commands("pmb smash textit textsc emph")} - _SWITCHES
+_WRAPPERS = {*_FONTS, *_CLASSES, *commands("pmb smash textit textsc emph mathit mathsf mathtt mathscr")} - _SWITCHES
 _STACKS = commands("overset underset stackrel")
 ARITIES = {
     **dict.fromkeys(_WRAPPERS | _DECORATIONS | commands("sqrt xrightarrow xleftarrow phantom vphantom not tag"), 1),
@@ -45,7 +45,16 @@ DISPLAYS = "displays"  # an environment of our own: each row is a centred displa
 
 _LEVELS = {"\\displaystyle": DISPLAY, "\\textstyle": TEXT, "\\scriptstyle": SCRIPT, "\\scriptscriptstyle": SCRIPTSCRIPT}
 _MATH_SPACES = {"\\,": 3, "\\thinspace": 3, "\\:": 4, "\\;": 5, "\\!": -3}
-_FIXED_SPACES = {"~": 3.9, "\\ ": 3.9, "\\quad": 11.75, "\\qquad": 23.5, "\\enspace": 5.9}
+_FIXED_SPACES = {
+    "~": 3.9,
+    "\\ ": 3.9,
+    "\\quad": 11.75,
+    "\\qquad": 23.5,
+    "\\enspace": 5.9,
+    "\\boxed": 6.8,
+    "\\fbox": 6.8,
+}
+_MISSING_CHARACTER = 0.28  # ems left blank by the upright font
 _POINTS = {"pt": 1, "em": 11.75, "ex": 5.17, "mm": 2.845, "cm": 28.45, "in": 72.27}
 _LENGTH = re.compile(rf"(\d{{1,4}}(?:\.\d*)?|\.\d+)({'|'.join(_POINTS)})")
 
@@ -182,6 +191,8 @@ def _symbol(node: Node, style: Style) -> Box:
         box = glyph_box(glyph, name, node.at, style.level)
         box.character = glyph.kind != "op"
         return box
+    if len(name) == 1 and not name.isascii() and style.font == "\\mathrm":
+        return Box(_MISSING_CHARACTER * style.em)
     if name in BIG:
         return pieces.big(node)
     if name == "\\hspace" and (length := _LENGTH.fullmatch(node.text)):
@@ -211,7 +222,7 @@ def _environment(node: Node, style: Style) -> Box:
     else:
         columns = "ll" if name == "cases" else "l" * len(rows[0]) if name.endswith("matrix") else "c"
     cell_style = Style(DISPLAY if name in (DISPLAYS, "gathered") else TEXT, font=style.font)
-    boxes = []
+    boxes: list[list[Box]] = []
     for cells in rows:
         for start in range(0, len(cells), len(columns)):  # TeX moves surplus cells to a new row
             boxes.append([])

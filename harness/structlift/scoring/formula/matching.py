@@ -10,11 +10,20 @@ from structlift.scoring.formula.published import Picture
 
 _SAMPLE, _ROUNDS, _TRIALS, _PIXELS = 3, 3, 50, 25
 _ALIASES = {
-    **{"\\cdot": ".", "\\mid": "|", "\\to": "\\rightarrow", "\\top": "T", "\\Tilde": "\\tilde", "\\cdots": "\\dots"},
-    **{"\\prime": "'", "\\ast": "*", "\\left<": "\\langle", "\\right>": "\\rangle"},
+    "\\cdot": ".",
+    "\\mid": "|",
+    "\\to": "\\rightarrow",
+    "\\top": "T",
+    "\\Tilde": "\\tilde",
+    "\\cdots": "\\dots",
+    "\\prime": "'",
+    "\\ast": "*",
+    "\\left<": "\\langle",
+    "\\right>": "\\rangle",
 }
 _SPELLINGS = {
-    **{"\\leq": "\\le", "\\geq": "\\ge"},
+    "\\leq": "\\le",
+    "\\geq": "\\ge",
     **dict.fromkeys(("\\Vert", "\\lVert", "\\rVert"), "\\|"),
     **dict.fromkeys(("\\vert", "\\lvert", "\\rvert"), "|"),
 }

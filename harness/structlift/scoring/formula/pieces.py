@@ -15,8 +15,14 @@ _DELIMITER_SIZES = {"\\big": 1.2, "\\Big": 1.8, "\\bigg": 2.4, "\\Bigg": 3.0}
 _SAME_SHAPE = {
     **dict.fromkeys(("\\vert", "\\lvert", "\\rvert"), "|"),
     **dict.fromkeys(("\\Vert", "\\lVert", "\\rVert"), "\\|"),
-    **{"\\lbrace": "\\{", "\\rbrace": "\\}", "\\lbrack": "[", "\\rbrack": "]", "<": "\\langle", ">": "\\rangle"},
-    **{"\\lgroup": "(", "\\rgroup": ")"},
+    "\\lbrace": "\\{",
+    "\\rbrace": "\\}",
+    "\\lbrack": "[",
+    "\\rbrack": "]",
+    "<": "\\langle",
+    ">": "\\rangle",
+    "\\lgroup": "(",
+    "\\rgroup": ")",
 }
 _BASELINE_SKIP, _COLUMN_GAP = 14.5, 5.0
 

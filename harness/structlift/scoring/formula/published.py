@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from itertools import repeat
 from typing import NamedTuple
 
 from structlift import limits
@@ -29,12 +30,12 @@ _RESPELLINGS = [
         (r"\\(begin|end)\{smallmatrix\*?\}", r"\\\1{matrix}"),
         (rf"\{{ ?\\rm{_END}|\\rm\{{", r"\\mathrm{"),
         (rf"\\[dt](frac|binom){_END}", r"\\\1"),
-        (rf"\\(?:Bbb){_END}", r"\\mathbb"),
+        (rf"\\Bbb{_END}", r"\\mathbb"),
         (rf"\\(?:ldots|cdots|dots|dotsb){_END}", "..."),
         (r"\\operatorname\s*\*", r"\\operatorname"),
         (r"\\tag\s*\*", r"\\tag"),
         (r"\\textcolor\s*\{\w+\}", ""),
-        (r"'(?:\s*')*\s*\^", "^"),
+        (r"(?<!')'+\s*\^", "^"),
     )
 ]
 _TEXT = re.compile(r"\\(?:text|[mhv]box)\s*\{((?:[^{}]|\{[^{}]*\})*)\}")
@@ -51,6 +52,10 @@ _SPELT_OUT = {
     **dict.fromkeys(commands(_LETTERED.replace("|", " ")), "\\mathrm"),
     **dict.fromkeys(commands(_WITH_LIMITS.replace("|", " ")), "\\operatorname"),
 }
+_GREEK = commands(
+    """alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa lambda mu nu xi pi rho sigma tau
+    upsilon phi varphi chi psi omega"""
+)
 _NO_TOKEN = re.compile(r"[{}^_]|[\[\]].|\\begin\{|\\end\{|\\(?!(?:over|under)line$).*(?:rule|line)")
 
 
@@ -86,7 +91,7 @@ def published_picture(latex: str, dots_per_inch: int) -> Picture | None:
 def _respelt(source: str) -> str:
     for pattern, replacement in _RESPELLINGS:
         source = pattern.sub(replacement, source)
-    source = _TEXT.sub(lambda found: "\\mathrm{" + re.sub(r"(?<!\\)\s+", "~", found[1]) + "}", source)
+    source = _TEXT.sub(lambda found: "\\textup{" + re.sub(r"(?<!\\)\s+", "~", found[1]) + "}", source)
     if not _HAS_ROWS.search(source):
         source = source.replace("\\\\", "\\,")
     return _as_displays(source) if "\\]" in source else source
@@ -104,8 +109,8 @@ def _as_displays(source: str) -> str:
     return rf"\begin{{{DISPLAYS}}}" + r" \\ {}".join(lines) + rf"\end{{{DISPLAYS}}}"
 
 
-def _spell_out(node: Node) -> bool:
-    """Turn named operators into their letters. False if the benchmarks' old KaTeX could not parse the formula."""
+def _spell_out(node: Node, upright: bool = False) -> bool:
+    """Spell out operators, and upright Greek by its name. False if the benchmarks' old KaTeX would fail."""
     name = node.name
     if name in _STRAYS or not node.closed or (node.limited and not re.match(_OPERATOR, name)):
         return False
@@ -113,14 +118,13 @@ def _spell_out(node: Node) -> bool:
         return False
     if name == "\\left" and not {node.items[0].text, node.items[2].text} <= _DELIMITERS:
         return False
-    if name in _SPELT_OUT:
+    if name in _SPELT_OUT or (upright and name in _GREEK):
         letters = [Node(letter, node.at + place) for place, letter in enumerate(name[1:])]
-        node.name, node.items = _SPELT_OUT[name], [Node("{", node.at, letters)]
+        node.name, node.items = _SPELT_OUT.get(name, "\\mathrm"), [Node("{", node.at, letters)]
     inside = node.items[1:2] if name == "\\left" else node.items
-    for child in (*inside, node.sub, node.sup, node.option):
-        if child and not _spell_out(child):
-            return False
-    return True
+    within = name == "\\mathrm" if name.startswith("\\math") else upright
+    scripts = filter(None, (node.sub, node.sup, node.option))
+    return all(map(_spell_out, inside, repeat(within))) and all(map(_spell_out, scripts, repeat(upright)))
 
 
 def _by_chunk(marks: list[Mark], source: str) -> list[Mark]:

@@ -23,12 +23,15 @@ _ALPHABETS = {
 }
 _SWITCHES = commands("bf boldmath cal")
 _UNSEEN = commands(
-    """, ; : ! > / ( ) [ ] \\ cr quad qquad enspace thinspace medspace thickspace negthinspace space hspace hfill newline
-    displaystyle textstyle scriptstyle scriptscriptstyle rm it sf tt tiny scriptsize footnotesize small normalsize
-    large Large LARGE huge Huge nonumber notag hline strut mathstrut allowbreak middle end
-    mathrm mathit mathsf mathtt mathnormal text textrm textit textup textmd textnormal textsf texttt textsc emph mbox
-    hbox operatorname mathop mathbin mathrel mathord mathopen mathclose mathpunct smash substack ensuremath ce"""
+    r""", ; : ! > / ( ) [ ] \ cr quad qquad enspace thinspace medspace thickspace negthinspace space hspace hfill
+    newline displaystyle textstyle scriptstyle scriptscriptstyle rm it sf tt tiny scriptsize footnotesize small
+    normalsize large Large LARGE huge Huge nonumber notag hline strut mathstrut allowbreak middle end"""
 ) | {"~", "&", "$", "\\ ", "\\\n", "\\\t"}
+_TRANSPARENT = commands(
+    """mathrm mathit mathsf mathtt mathnormal text textrm textit textup textmd textnormal textsf texttt textsc emph mbox
+    hbox operatorname mathop mathbin mathrel mathord mathopen mathclose mathpunct smash substack ensuremath ce"""
+)
+_SIZED = BIG | commands("left right")
 _DISCARDED = commands("phantom vphantom hphantom label color textcolor vspace")
 _MARKED = commands(
     """sqrt hat widehat tilde widetilde dot ddot dddot bar vec check widecheck breve mathring acute grave overline
@@ -38,7 +41,9 @@ _ARROWS = {"\\xrightarrow": "→", "\\xleftarrow": "←", "\\xlongequal": "=", "
 _STACKS = {"\\overset": "^", "\\stackrel": "^", "\\underset": "_"}
 _FRACTIONS = commands("frac binom atop")
 _ARITIES = {
-    **dict.fromkeys({*_ALPHABETS, *_DISCARDED, *_MARKED, *_ARROWS, *commands("not tag pmod")} - _SWITCHES, 1),
+    **dict.fromkeys(
+        {*_ALPHABETS, *_TRANSPARENT, *_DISCARDED, *_MARKED, *_ARROWS, *commands("not tag pmod")} - _SWITCHES, 1
+    ),
     **dict.fromkeys({*_STACKS, *_FRACTIONS}, 2),
 }
 _WORDS = commands(
@@ -47,11 +52,18 @@ _WORDS = commands(
 )
 _SAME_SYMBOL = {
     **dict.fromkeys(commands("dots ldots cdots dotsb dotsc dotsi dotsm dotso hdots") | set("…⋯"), "..."),
-    **{"\\bmod": "mod", "\\bar": "\\overline", "\\widehat": "\\hat", "\\widetilde": "\\tilde", "\\dag": "†"},
-    **{"\\widecheck": "\\check", "\\overrightarrow": "\\vec", "\\fbox": "\\boxed", "\\degree": "°"},
-    **dict(zip("−–∣∥⧵∖∗⋅∙⟂⟶⟵⟷⟹⟸⟺⟼⩽⩾'’△∆", "--|‖\\\\*··⊥→←↔⇒⇐⇔↦≤≥′′ΔΔ", strict=True)),
+    **dict.fromkeys("‖∥", "||"),
+    "\\bmod": "mod",
+    "\\bar": "\\overline",
+    "\\widehat": "\\hat",
+    "\\widetilde": "\\tilde",
+    "\\dag": "†",
+    "\\widecheck": "\\check",
+    "\\overrightarrow": "\\vec",
+    "\\fbox": "\\boxed",
+    **dict(zip("−–∣⧵∖∗⋅∙⟂⟶⟵⟷⟹⟸⟺⟼⩽⩾'’△∆", "--|\\\\*··⊥→←↔⇒⇐⇔↦≤≥′′ΔΔ", strict=True)),
 }
-_RAISED = re.compile("([²³¹⁰-ⁿ]+)|[₀-ₜ]+")
+_RAISED = re.compile("([²³¹⁰-ⁿ]+)|[₀-ₜᵢ-ᵪⱼ]+")
 _RESPELLINGS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in (
@@ -66,6 +78,8 @@ _RESPELLINGS = [
         ("″", "''"),
     )
 ]
+_RELATIONS = frozenset("=≠<>≤≥≈≡∈⊂⊆⇒⇔")
+_GREEK_VARIANTS = "ϕϵϑϖϱϰ"  # NFKC folds them, but authors use both forms side by side
 _WRAPPING = re.compile(r"\s+|\$|\\[][()]")
 
 
@@ -104,16 +118,14 @@ def _as_script(found: re.Match[str]) -> str:
 
 def _symbols(node: Node, place: str, alphabet: str) -> Iterator[Symbol]:
     name, items = node.name, node.items
-    if name in ("{", "\\left") or name in _ALPHABETS:
+    if name in _SIZED and not items:
+        yield from _delimiter(node.text, place)
+    elif name in ("{", "\\left") or name in _ALPHABETS or name in _TRANSPARENT:
         inner = _ALPHABETS.get(name, alphabet)
         for item in items:
             if item.name in _SWITCHES:
                 inner = _ALPHABETS[item.name]
             yield from _symbols(item, place, inner)
-        if name == "\\left" and not items:
-            yield from _delimiter(node.text, place)
-    elif name in BIG or name == "\\right":
-        yield from _delimiter(node.text, place)
     elif name == "\\begin":
         yield from _environment(node, place, alphabet)
     elif not items:
@@ -156,11 +168,11 @@ def _command(node: Node, place: str, alphabet: str) -> Iterator[Symbol]:
 def _environment(node: Node, place: str, alphabet: str) -> Iterator[Symbol]:
     """In a matrix the breaks between cells and rows are symbols. Where they only arrange equations, they are not."""
     name = node.text.rstrip("*")
-    columns = "".join(item.name for item in node.option.items if item.name in ("l", "c", "r")) if node.option else ""
     rows = [[list(_symbols(cell, place, alphabet)) for cell in row.items] for row in node.items]
     rows = [cells for cells in rows if any(cells)]
     opening, closing = MATRIX_FENCES.get("cases" if name == "dcases" else name, (".", "."))
-    matrix = name.endswith("matrix") or set(columns) == {"c"}
+    shown = {symbol.name for cells in rows for cell in cells for symbol in cell if symbol.place == place}
+    matrix = name.endswith(("matrix", "array")) and shown.isdisjoint(_RELATIONS)
     yield from _delimiter(opening, place)
     for number, cells in enumerate(rows):
         for column, cell in enumerate(cells):
@@ -189,13 +201,12 @@ def _spelt(name: str, place: str, alphabet: str) -> tuple[Symbol, ...]:
         if not (code := convert_symbol(name)):
             return (Symbol(name, place),)
         name = chr(int(code, 16))
-    symbols = []
-    for character in name:
-        described = unicodedata.name(character, "").replace("BLACK-LETTER", "FRAKTUR")
-        own = next((each for each in _ALPHABETS.values() if each in described), alphabet)
-        symbols += [
-            Symbol(_SAME_SYMBOL.get(plain, plain), place + (own if plain.isalnum() else ""))
-            for plain in unicodedata.normalize("NFKC", character)
-            if not plain.isspace() and unicodedata.category(plain) != "Cf"
-        ]
-    return tuple(symbols)
+    return tuple(symbol for character in name for symbol in _character(character, place, alphabet))
+
+
+def _character(character: str, place: str, alphabet: str) -> Iterator[Symbol]:
+    words = unicodedata.name(character, "").replace("BLACK-LETTER", "FRAKTUR").split()
+    alphabet = next((each for each in _ALPHABETS.values() if each in words), alphabet)
+    for plain in character if character in _GREEK_VARIANTS else unicodedata.normalize("NFKC", character):
+        if not plain.isspace() and unicodedata.category(plain) != "Cf":
+            yield from (Symbol(shown, place + alphabet * plain.isalnum()) for shown in _SAME_SYMBOL.get(plain, plain))

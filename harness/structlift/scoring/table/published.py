@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from html import unescape
+
+from structlift.scoring.table.soup import rewritten
 
 _OPENER = re.compile(r"<table\b[^>]*>", re.IGNORECASE)
 _LAYOUT = [re.compile(f' {name}="[^"]*"') for name in ("style", "height", "width", "align", "class")]
@@ -13,7 +14,7 @@ _COLUMN_GROUP = re.compile(r"<colgroup>.*?</colgroup>")
 def published_html(html: str) -> str:
     if "<table" not in html.replace(" ", ""):
         return ""
-    text = unicodedata.normalize("NFKC", _rewritten_by_soup(html).replace("\n", ""))
+    text = unicodedata.normalize("NFKC", rewritten(html).replace("\n", ""))
     opener = _OPENER.search(text)
     inside = text[opener.end() :].rpartition("</table>")[0] if opener else ""
     for attribute in _LAYOUT:
@@ -21,16 +22,3 @@ def published_html(html: str) -> str:
     inside = inside.replace("<tbody>", "").replace("</tbody>", "")
     whole = " ".join(f'<html><body><table border="1" >{inside}</table></body></html>'.split())
     return _COLUMN_GROUP.sub("", _WRAPPERS.sub("", whole))
-
-
-def _rewritten_by_soup(html: str) -> str:
-    from bs4 import BeautifulSoup
-
-    soup = BeautifulSoup(html, "html.parser")
-    for element in soup.find_all("th"):
-        element.name = "td"
-    for element in soup.find_all("math"):
-        element.replace_with(f"${element.get('alttext', '')}$")
-    for element in soup.find_all(["thead", "span"]):
-        element.unwrap()
-    return unescape(str(soup))

@@ -1,14 +1,13 @@
 """The strict normal form of a table: its rows, spans and visible text, whatever the notation."""
 
 import re
-import unicodedata
 
 from structlift import limits
 from structlift.readers.tables import Cell, html_rows, latex_rows, table_html
+from structlift.scoring.normalise import strict_text
 
 _HTML = re.compile(r"<t(?:able|r)\b", re.IGNORECASE)
 _TABULAR = re.compile(r"\\begin\{(?:tabular|longtable)")
-_WIDE = re.compile("[\uff01-\uffee]+")
 
 
 def strict_html(table: str) -> str:
@@ -24,11 +23,5 @@ def strict_html(table: str) -> str:
             return ""
         rows = html_rows(rendered)
     limits.require_within(sum(map(len, rows)), limits.TABLE_CELLS, "cells in a table")
-    html = table_html([[Cell(_visible(cell.text), cell.colspan, cell.rowspan) for cell in row] for row in rows])
+    html = table_html([[Cell(strict_text(text), colspan, rowspan) for text, colspan, rowspan in row] for row in rows])
     return f"<html><body>{html}</body></html>"
-
-
-def _visible(text: str) -> str:
-    # NFKC would also turn 10² into 102, so it is kept for full-width and half-width forms.
-    narrow = _WIDE.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
-    return " ".join(unicodedata.normalize("NFC", narrow).split())

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
+from structlift import limits
 from structlift.scoring.protocol_names import is_strict
 from structlift.scoring.table.published import published_html
 from structlift.scoring.table.strict import strict_html
@@ -20,6 +21,7 @@ def table_teds(gold_html: str, pred_html: str, protocol: str = "strict", *, stru
 
 def normalise_table(html: str, protocol: str) -> str:
     """The table in the form that the protocol compares, or the empty string if there is no table."""
+    limits.require_within(html.count("<td") + html.count("<th>"), limits.TABLE_CELLS, "cells in a table")
     return strict_html(html) if is_strict(protocol) else published_html(html)
 
 
