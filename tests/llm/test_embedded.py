@@ -82,7 +82,7 @@ def test_refuses_to_judge_or_embed(cache):
 
 def test_leaving_by_an_exception_does_not_wait_for_the_download(cache, monkeypatch):
     release = threading.Event()
-    monkeypatch.setattr("structlift.llm.embedded.T5", lambda workers: release.wait())
+    monkeypatch.setattr("structlift.llm.embedded.model_folder", release.wait)
     with pytest.raises(KeyboardInterrupt), open_model(ModelSettings(), cache) as model:
         future = model.submit("a")
         raise KeyboardInterrupt

@@ -28,6 +28,8 @@ class T5:
 
     def __init__(self, workers: int) -> None:
         folder = model_folder()
+        # Once it has freed a block this large, glibc reuses the layers' buffers instead of mapping each afresh.
+        bytes(31 << 20)
         try:
             self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
             self._translator = ctranslate2.Translator(
@@ -74,37 +76,43 @@ class Embedded:
     def __init__(self, stop: Callable[[BaseException], None]) -> None:
         self._stop = stop
         self._cores = loky.cpu_count()
-        self._model: T5 | None = None
-        self._ready = threading.Event()
+        self._fetched = threading.Event()
         self._closed = False
         self._workers = ThreadPoolExecutor(self._cores, "structlift-embedded")
-        # A daemon, so that Ctrl-C need not wait for the download.
-        threading.Thread(target=self._load, name="structlift-loading", daemon=True).start()
+        # Ctrl-C must not wait for the download, so that is a daemon's work. Loading is not: a daemon that is inside
+        # CTranslate2 when Python exits aborts the process.
+        threading.Thread(target=self._fetch, name="structlift-download", daemon=True).start()
+        self._model = self._workers.submit(self._load)
 
     def ask(self, request: Request, deliver: Callable[[Reply], None]) -> None:
         self._workers.submit(self._answer, request, deliver)
 
     def close(self) -> None:
         self._closed = True
-        self._ready.set()
+        self._fetched.set()
         self._workers.shutdown(wait=False, cancel_futures=True)
 
-    def _load(self) -> None:
+    def _fetch(self) -> None:
         try:
-            self._model = T5(self._cores)
+            model_folder()
         except Exception as error:
-            self._stop(error)
-        self._ready.set()
+            self._fail(error)
+        self._fetched.set()
+
+    def _load(self) -> T5 | None:
+        self._fetched.wait()
+        return None if self._closed else T5(self._cores)
 
     def _answer(self, request: Request, deliver: Callable[[Reply], None]) -> None:
-        self._ready.wait()
-        if self._model is None or self._closed:
-            return
         try:
-            deliver(self._model.answer(request.prompt, request.max_tokens))
+            if (model := self._model.result()) and not self._closed:
+                deliver(model.answer(request.prompt, request.max_tokens))
         except Exception as error:
-            self._closed = True
-            self._stop(error)
+            self._fail(error)
+
+    def _fail(self, error: Exception) -> None:
+        self._closed = True
+        self._stop(error)
 
 
 def _letters(text: str) -> int:
