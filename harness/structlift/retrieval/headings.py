@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from structlift.model import Section, parents
-from structlift.retrieval.characters import Words
+from structlift.retrieval.characters import Offsets, Words
 from structlift.retrieval.passages import LONGEST_TITLE
 from structlift.retrieval.tokens import token_starts
 
@@ -16,7 +16,7 @@ class Headings:
     """`words` are those of all the lines as one text, where `spans` finds each; `costs` are in tokens.
 
     A path runs from the outermost titled ancestor kept to the section itself. The last one, `paths[-1]`, is that
-    of the text before any heading.
+    of the text before any heading. `family_ends` gives the first section after each one's descendants.
     """
 
     def __init__(self, sections: Sequence[Section], tokenizer: str | None) -> None:
@@ -30,7 +30,19 @@ class Headings:
             # Each heading is shown once, indented under its parent, so a shared ancestor is paid for once.
             self.lines.append(f"{' ' * len(above)}> {title}" if title else "")
         self.paths.append(())
+        self.family_ends = list(range(1, len(sections) + 1))
+        for number in reversed(range(len(sections))):
+            if (parent := self.parents[number]) >= 0:
+                self.family_ends[parent] = max(self.family_ends[parent], self.family_ends[number])
         self.words = Words("".join(f"{line}\n" for line in self.lines))
         edges = np.cumsum([0, *(len(line) + 1 for line in self.lines)])
         self.spans = np.column_stack((edges[:-1], edges[1:]))
         self.costs: list[int] = np.diff(np.searchsorted(token_starts(self.words, tokenizer), edges)).tolist()
+
+    @property
+    def path_table(self) -> Offsets:
+        """The paths as rows, padded with -1."""
+        return np.array([path + (-1,) * (_LONGEST_PATH - len(path)) for path in self.paths], np.intp)
+
+    def with_descendants(self, sections: Sequence[int]) -> list[int]:
+        return [member for section in sections for member in range(section, self.family_ends[section])]

@@ -10,12 +10,13 @@ from numpy.typing import NDArray
 
 from structlift.model import Span
 from structlift.retrieval.bm25 import Scores
+from structlift.retrieval.companions import Companions
 from structlift.retrieval.headings import Headings
-from structlift.retrieval.passages import Passages, Unit
+from structlift.retrieval.passages import Passages
 from structlift.retrieval.tokens import Meter
 
 _LONGEST_GAP = 64
-_PATH_SHARE = 0.25
+_PATH_SHARE = _NOTES_SHARE = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,14 +51,7 @@ class Packer:
         self._meter, self._passages, self._headings, self._budget = meter, passages, headings, budget
         self._costs = meter.costs(passages.spans)
         self._paths: dict[int, tuple[int, ...]] = {}
-        self._units: dict[int, list[Unit]] = {}
-        self._partners: dict[int, list[int]] = {}
-        for unit in passages.units:
-            for member in unit.members:
-                self._units.setdefault(member, []).append(unit)
-        for first, second in passages.joined:
-            self._partners.setdefault(first, []).append(second)
-            self._partners.setdefault(second, []).append(first)
+        self._companions = Companions(meter.text, passages, self._costs, round(_NOTES_SHARE * budget))
 
     def pack(self, scores: Scores) -> Iterator[Context]:
         """A context for each row of non-negative scores. Ties go to the earlier passage."""
@@ -79,7 +73,7 @@ class Packer:
         for hit in ranked:
             if hit in taken:
                 continue
-            for passage, beside, place in self._with_companions(hit, scores):
+            for passage, beside, place in self._companions.of(hit, scores):
                 if passage in taken:
                     continue
                 new = [heading for heading in self._path(section_of[beside]) if heading not in shown]
@@ -95,16 +89,6 @@ class Packer:
                 if cut or not left:
                     return taken, self._budget - left
         return taken, self._budget - left
-
-    def _with_companions(self, hit: int, scores: Scores) -> list[tuple[int, int, int]]:
-        """The hit, then what it brings, most needed first. A unit is shown where its table or figure stands."""
-        if hit not in self._units:
-            return [(passage, passage, 0) for passage in (hit, *self._partners.get(hit, ()))]
-        unit = max(self._units[hit], key=lambda unit: scores[unit.members].max())
-        rows = [] if hit in unit.body or not unit.body else [unit.body[scores[unit.body].argmax()]]
-        places = {member: place for place, member in enumerate(unit.members)}
-        beside = (unit.header or unit.body or unit.members)[0]
-        return [(member, beside, places[member]) for member in (hit, *unit.header, *unit.caption, *rows, *unit.footer)]
 
     def _path(self, section: int) -> tuple[int, ...]:
         """Outer headings are left off a path that would crowd out the text."""

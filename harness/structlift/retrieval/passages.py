@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 from langchain_text_splitters import RecursiveCharacterTextSplitter
@@ -23,9 +24,14 @@ class Unit:
     caption: list[int] = field(default_factory=list)
     footer: list[int] = field(default_factory=list)  # notes and sources
 
-    @property
+    @cached_property
     def members(self) -> list[int]:
+        """In the order shown."""
         return list(dict.fromkeys([*self.caption, *self.header, *self.body, *self.footer]))
+
+    @cached_property
+    def places(self) -> dict[int, int]:
+        return {member: place for place, member in enumerate(self.members)}
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,10 @@ from structlift.retrieval.bm25 import Queries
 from structlift.retrieval.characters import Words
 from structlift.retrieval.headings import Headings
 from structlift.retrieval.languages import Terms, guess_language
+from structlift.retrieval.matching import Embed, Ranker, Searchable
 from structlift.retrieval.packing import Context, Packer, merged
 from structlift.retrieval.passages import Cutter
-from structlift.retrieval.ranking import Embed, Ranker, Ranking, Searchable
+from structlift.retrieval.ranking import Ranking
 from structlift.retrieval.tokens import Meter
 
 # Questions are scored in batches of about this many scores, to bound memory.

@@ -1,5 +1,6 @@
 """The study file."""
 
+import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -12,7 +13,7 @@ from structlift.llm import ModelSettings, load_prompt
 from structlift.model import LabelledBy
 from structlift.readers.files import File
 from structlift.recovery.damage import DamageKind
-from structlift.retrieval.ranking import Ranker
+from structlift.retrieval.matching import Ranker
 from structlift.validation import validate
 
 PromptName = Literal["answer", "closed_book", "judge", "pick_sections", "recover_outline", "recover_links"]
@@ -20,7 +21,7 @@ PromptName = Literal["answer", "closed_book", "judge", "pick_sections", "recover
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = info.context["folder"] if info.context else Path()
-    return (folder / Path(str(path).replace("\\", "/")).expanduser()).resolve()
+    return (folder / Path(os.path.expandvars(path).replace("\\", "/")).expanduser()).resolve()
 
 
 def _plain_name(name: str) -> str:

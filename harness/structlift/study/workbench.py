@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from structlift.errors import StructliftError
 from structlift.llm import Model
-from structlift.model import Document, Overlay, Structure
+from structlift.model import Block, Document, Kind, Overlay, Structure
 from structlift.readers import Entry
 from structlift.recovery.anchoring import Anchoring, anchor
 from structlift.recovery.by_model import recover_by_model
@@ -21,7 +21,7 @@ class Workbench:
 
     def __init__(self, study: Study, case: Case, model: Model | None = None) -> None:
         self._study, self._case, self._model = study, case, model
-        self._loaded: dict[tuple[object, ...], Document | Structure] = {}
+        self._loaded: dict[Entry, Document | Structure] = {}
         self._noisy: dict[Damaged, Document] = {}
         self._structures: dict[str, Structure | None] = {}
         self._anchorings: dict[tuple[TextKey, str], Anchoring] = {}
@@ -76,7 +76,7 @@ class Workbench:
         entry = self._case.structures.get(name)
         if entry is None:
             return self.structure(source.start) if source.start else None
-        if entry == self._case.document:
+        if entry == self._case.document and len(entry.paths) == 1:
             structure = self.text().structure
             self._anchorings[SHARED, name] = Anchoring(self.text().overlay, ())
         else:
@@ -89,6 +89,8 @@ class Workbench:
             if isinstance(start, OwnText) and start.structure in self._case.structures:
                 raise StructliftError(f"{name!r} cannot be recovered from {start.structure!r}, which holds no text.")
             return None
+        if self._holds_the_reference(start):
+            document = _unmarked(document)
         if by_model and self._model:
             overlay = recover_by_model(document, self._model, self._study.replaced_prompts())
         else:
@@ -96,10 +98,23 @@ class Workbench:
         self._anchorings[start, name] = Anchoring(overlay, ())
         return document.describe(overlay, "model" if by_model else "parser")
 
+    def _holds_the_reference(self, text: TextKey) -> bool:
+        return text == SHARED and self._case.structures.get(self._study.reference or "") == self._case.document
+
     def _starting_text(self, start: str | None) -> TextKey:
         return OwnText(start) if start in self._study.structures else start or SHARED
 
     def _load(self, entry: Entry) -> Document | Structure:
-        if entry.paths not in self._loaded:
-            self._loaded[entry.paths] = entry.load()
-        return self._loaded[entry.paths]
+        if entry not in self._loaded:
+            self._loaded[entry] = entry.load()
+        return self._loaded[entry]
+
+
+def _unmarked(document: Document) -> Document:
+    """A file that is its own reference, such as JATS, must not hand the recoverer its answers."""
+
+    def plain(block: Block) -> Block:
+        telling = block.kind in {Kind.HEADING, Kind.CAPTION, Kind.NOTE}
+        return block._replace(kind=Kind.PARAGRAPH, level=None) if telling else block
+
+    return replace(document, blocks=tuple(map(plain, document.blocks)), overlay=Overlay())
