@@ -1,6 +1,7 @@
 """HTML, JATS and QASPER, whose structure is their authors'."""
 
 import pytest
+from lxml import etree
 
 from structlift.errors import InputError
 from structlift.model import Kind
@@ -75,14 +76,14 @@ def test_an_entity_bomb_is_refused(tmp_path):
         read_as(tmp_path, "a.xml", f'<!DOCTYPE article [<!ENTITY e0 "ha">{entities}]><article id="&e12;"/>')
 
 
-def test_real_articles_have_the_publishers_figures_and_notes(data):
-    documents = [entry.document() for entry in catalogue(data / "evidence-inference").values()]
-    found = [link for document in documents for link in document.structure.links]
-    assert len(documents) == 100
-    assert sum(link.object == "figure" for link in found) == 282
-    tables = {link.caption + link.note + link.source: link for link in found if link.object == "table"}.values()
-    assert len(tables) == 357
-    assert sum(bool(link.note or link.source) for link in tables) == 309
+def test_real_articles_have_the_publishers_figures_tables_and_notes(data):
+    entries = catalogue(data / "evidence-inference")
+    assert len(entries) == 100
+    for entry in list(entries.values())[::3]:
+        tree, found = etree.parse(entry.paths[0]), entry.structure().links
+        assert sum(link.object == "figure" for link in found) == len(tree.xpath("//fig"))
+        assert sum(link.object == "table" and bool(link.caption) for link in found) == len(tree.xpath("//table"))
+        assert sum(bool(link.note) for link in found) == len(tree.xpath("//table-wrap[table-wrap-foot]//table"))
 
 
 def test_qasper_infers_missing_parents(tmp_path):

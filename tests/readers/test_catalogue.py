@@ -27,6 +27,8 @@ CONTENT_LIST = [{"type": "text", "text": "listed", "page_idx": 0}]
         ("a/vlm/a_middle.json a/auto/a_middle.json", {"a/auto/a": "a_middle.json", "a/vlm/a": "a_middle.json"}),
         ("a/middle_json.json a/markdown.md a/structured_content.json a/model_output.json", {"a": "middle_json.json"}),
         ("a/full.md a/layout.json a/9f_content_list.json a/9f_origin.pdf", {"a": "layout.json"}),
+        ("a/middle_json.json a/other.md", {"a": "middle_json.json", "a/other": "other.md"}),
+        ("a/result.mmd a/result_ori.mmd", {"a": "result_ori.mmd"}),
         ("a/full.md a/9f_content_list.json", {"a": "9f_content_list.json"}),
         ("a/result.json a/result.md b/result.mmd", {"a": "result.json", "b": "result.mmd"}),
         ("a.mmd a_det.mmd a_layouts.pdf", {"a": "a_det.mmd"}),
@@ -50,7 +52,7 @@ def test_questions_studies_and_run_notes_are_not_documents(tmp_path):
     write(tmp_path, "a b/a b.md", "text")
     write(tmp_path, "a b/a b_meta.json", {"table_of_contents": []})
     write(tmp_path, "q.jsonl", {"doc": "a b", "question": "?", "answer": "1"})
-    write(tmp_path, "q.csv", "ID;Doc;Question;Answer\n")
+    write(tmp_path, "q.csv", "Title\rID;Doc;Question;Answer\r")
     write(tmp_path, "study.yaml", "documents: .\n")
     (tmp_path / "loop").symlink_to(tmp_path)
     assert list(catalogue(tmp_path)) == ["a b"]
@@ -58,7 +60,7 @@ def test_questions_studies_and_run_notes_are_not_documents(tmp_path):
 
 def test_a_structure_file_beside_a_document_is_its_structure(tmp_path):
     write(tmp_path, "a.md", "# Own")
-    write(tmp_path, "a.csv", "level,title\n1,Checked")
+    write(tmp_path, "a.csv", "level,title\n1,Checked\n1,Question\n1,Answer")
     entry = pickle.loads(pickle.dumps(catalogue(tmp_path)["a"]))
     assert (entry.document().text, entry.structure().outline[0].title) == ("Own", "Checked")
 

@@ -41,6 +41,8 @@ def markdown(tmp_path):
         ("<bucket-name>\nis yours", [("paragraph", "<bucket-name>\nis yours")]),
         ("10<sup>3</sup> m[^1]\n\n[^1]: Metres", [("paragraph", "10^3 m^1"), ("footnote", "1 Metres")]),
         ("<div><h2>T</h2><p>a</p><p>b</p></div>", [("heading", "T"), ("paragraph", "a"), ("paragraph", "b")]),
+        ("m<sup>2 </sup>wide", [("paragraph", "m^2 wide")]),
+        ("<table>no cells</table>", [("table", "no cells")]),
         ("![Map](m.png)\n\n<!-- image -->", [("figure", "Map"), ("figure", "")]),
         ("# \n\ntext", [("heading", ""), ("paragraph", "text")]),
     ],
@@ -79,7 +81,22 @@ def test_byte_order_marks_and_windows_line_ends_change_nothing(markdown, encodin
 
 @pytest.mark.parametrize(
     "unit",
-    ["> ", "- ", "a <table>", "<table ", "\\begin{tabular}", "\\(", "\n\\[", "$", "$$\n", "`", "*a ", "[", "<!-- ", "|"],
+    [
+        "> ",
+        "- ",
+        "a <table>",
+        "<table ",
+        "\\begin{tabular}",
+        "\\(",
+        "\n\\[",
+        "$",
+        "$$\n",
+        "`",
+        "*a ",
+        "[",
+        "<!-- ",
+        "|",
+    ],
 )
 def test_long_runs_of_markup_keep_the_text(markdown, unit):
     assert "end" in markdown(unit * 10_000 + " x\n\nend").text

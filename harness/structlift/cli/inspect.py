@@ -1,5 +1,6 @@
 """`structlift inspect`: what a file or folder was read as."""
 
+import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -128,4 +129,5 @@ def _show_content(result: dict[str, Any], title: str = "") -> None:
 
 def _print(text: str) -> None:
     """A document's control characters must not drive the terminal."""
-    print(text.translate(dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd")))
+    harmless = text.translate(dict.fromkeys([*range(9), *range(11, 32), *range(127, 160)], "\ufffd"))
+    print(harmless.encode(sys.stdout.encoding, "backslashreplace").decode(sys.stdout.encoding))

@@ -11,6 +11,11 @@ from structlift.model import Heading
 _FALSE = frozenset({"", "false", "no", "n", "f", "0", "0.0", "none", "null", "-", "falsch", "faux", "falso"})
 
 
+def is_absent(text: str) -> bool:
+    """What people and spreadsheets put where there is no number."""
+    return text.strip().casefold() in {"", "-", "none", "null", "n/a", "na", "nan"}
+
+
 def is_true(value: object) -> bool:
     return bool(value) and str(value).strip().casefold() not in _FALSE
 

@@ -4,7 +4,6 @@ import hashlib
 import json
 import os
 import re
-import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -106,7 +105,7 @@ def _safe_name(name: str) -> str:
 def write_atomically(path: Path, content: str | bytes) -> None:
     """Readers see the old file or the new one, whenever the process dies."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
     try:
         with draft.open("wb") as stream:
             stream.write(content.encode() if isinstance(content, str) else content)

@@ -11,12 +11,13 @@ from structlift.readers.files import head_of
 from structlift.readers.formats import IMAGE_SUFFIXES, READERS, STRUCTURE_SUFFIXES, plugin_suffixes
 
 # Parsers' own endings, richest first.
-_ENDINGS = ("_middle.json", "_content_list_v2.json", "_content_list.json", "_res.json", "_det.mmd")
+_MINERU_ENDINGS = ("_middle.json", "_content_list_v2.json", "_content_list.json")
+_ENDINGS = (*_MINERU_ENDINGS, "_res.json", "_det.mmd")
 _RANKS = {ending: rank for rank, ending in enumerate((*_ENDINGS, *READERS))}
-_MINERU_RANKS = range(3)
+_MINERU_RANKS = range(len(_MINERU_ENDINGS))
 # Outputs that are named only by their folder.
 _NAMELESS = {"middle_json.json": 0, "layout.json": 0, "structured_content.json": 1}
-_NAMELESS_STEMS = {"result", "result_ori", "full", "markdown"}
+_NAMELESS_COMPANIONS = {"markdown", "full", "model_output", "origin", "content_list", "content_list_v2"}
 _MINERU_METHOD = re.compile(r"(?:hybrid_)?(?:auto|txt|ocr)|vlm|office")
 _SOURCE_NAME = re.compile(r"\.(?:pdf|docx?|pptx?|xlsx?|png|jpe?g|tiff?)(?:\.ocr)?$", re.IGNORECASE)
 _SIDE_FILE = re.compile(r"(.+)_(?:model|model_output|layouts?|spans?|origin|line_sort|nohf)")
@@ -28,7 +29,10 @@ _MANY_DOCUMENTS = re.compile(
     r'"(?:layout_dets|page_info|full_text)"\s*:|^\s*\{\s*"[^"]+"\s*:\s*\{\s*"(?:title|abstract|qas)"'
 )
 _QUESTION_KEY = r'"questions?"\s*:'
-_QUESTION_COLUMN = r'(?im)(?:^|[,;\t])"?promptid\b|^(?=.*\bquestion\b)(?=.*\bdoc)(?=.*\banswers?\b)[^\d\n]*$'
+_QUESTION_COLUMN = (
+    r'(?i)(?<![^\n\r])(?=(?:[^\n\r]*[,;\t|])?[ "]*(?:questions?|promptid)[ "]*(?![^,;\t|\n\r]))'
+    r'(?:[^\n\r]*[,;\t|])?[ "]*(?:doc|answer|pmcid)'
+)
 # Questions, studies, and the notes that Marker and dots.ocr keep on their runs.
 _NO_DOCUMENT = {
     ".json": re.compile(rf'{_QUESTION_KEY}|^\s*\{{\s*"table_of_contents"'),
@@ -64,7 +68,7 @@ def find_in_file(path: Path) -> Found:
     """A file that the user named is a document whatever it is called."""
     stem, suffix = os.path.splitext(path.name)
     if path.name in _NAMELESS:
-        return Found(path.resolve().parent.name, [(0, str(path))])
+        return Found(path.absolute().parent.name, [(0, str(path))])
     found = _classify(str(path), stem, suffix.lower(), head_of(path))
     return Found(found.id, [(0, str(path))], many=found.many)
 
@@ -117,7 +121,7 @@ def _documents_of(files: list[os.DirEntry[str]]) -> list[Found]:
         suffix = suffix.lower()
         if suffix not in READERS and (suffix in IMAGE_SUFFIXES or suffix not in plugin_suffixes()):
             continue
-        head = head_of(file.path) if suffix in _NO_DOCUMENT else ""
+        head = head_of(file.path) if suffix in _NO_DOCUMENT and not file.name.endswith(_MINERU_ENDINGS) else ""
         found = _classify(file.path, stem, suffix, head)
         if head and not (found.many and suffix == ".json") and _NO_DOCUMENT[suffix].search(head):
             continue
@@ -125,13 +129,27 @@ def _documents_of(files: list[os.DirEntry[str]]) -> list[Found]:
             known.files += found.files
             known.pages += found.pages
             known.many |= found.many
-    names = {file.name: file.path for file in files}
-    if {"middle_json.json", "structured_content.json"} & names.keys() or {"layout.json", "full.md"} <= names.keys():
-        return [Found("", [(rank, names[name]) for name, rank in _NAMELESS.items() if name in names])]
+    if "result" in documents and "result_ori" in documents:  # DeepSeek-OCR's tagged copy.
+        documents["result"].files += [(_RANKS["_det.mmd"], path) for _, path in documents.pop("result_ori").files]
     kept = [found for found in documents.values() if not _is_side_file(found, documents)]
-    if "full.md" in names and len(kept) == 2 and (listed := min(kept, key=lambda found: found.rank)).rank < 3:
-        return [Found("", listed.files)]  # MinerU's hosted service names the content list after the task.
-    return kept
+    return _with_nameless_as_one(kept, {file.name for file in files})
+
+
+def _with_nameless_as_one(documents: list[Found], names: set[str]) -> list[Found]:
+    """MinerU 4 gives its files fixed names. Its hosted service does too, or names them after the task."""
+    listed = [found for found in documents if found.rank in _MINERU_RANKS]
+    is_hosted = "full.md" in names and ("layout.json" in names or len(listed) == 1)
+    if not (is_hosted or "middle_json.json" in names or "structured_content.json" in names):
+        return documents
+    nameless, others = Found(""), []
+    for found in documents:
+        if (rank := _NAMELESS.get(f"{found.id}.json")) is not None:
+            nameless.files.append((rank, found.paths[0]))
+        elif found.id in _NAMELESS_COMPANIONS or (is_hosted and [found] == listed):
+            nameless.files += found.files
+        else:
+            others.append(found)
+    return [nameless, *others] if nameless.files else others
 
 
 def _classify(path: str, stem: str, suffix: str, head: str) -> Found:
@@ -169,7 +187,7 @@ def _without_own_folder(parts: tuple[str, ...], name: str, found: Found) -> str:
     if parts and found.rank in _MINERU_RANKS and _MINERU_METHOD.fullmatch(parts[-1]) and parts[-2:-1] in ((), (name,)):
         return "/".join(parts[:-1]) or name or found.id
     is_structure = os.path.splitext(found.paths[0])[1] in STRUCTURE_SUFFIXES
-    if parts and (parts[-1] == name or (name in _NAMELESS_STEMS and not is_structure)):
+    if parts and (parts[-1] == name or (name == "result" and not is_structure)):
         return "/".join(parts)
     return found.id
 

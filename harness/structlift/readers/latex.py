@@ -10,7 +10,7 @@ _TEXT_STYLE = re.compile(r"\\(?:text(?:bf|it|rm|sf|tt|sc|normal)?|emph|underline
 _MATH_STYLE = re.compile(r"\\(?:math(?:bf|rm|it|sf|tt)|boldsymbol)\s*\{([^{}]*)\}")
 _MARKER = re.compile(r"(?:\{\s*\})?\s*\^\s*\{([^{}]*)\}")
 _COMMAND = re.compile(r"\\([A-Za-z]+|[ ,;:!])")
-_NUMBER_GAP = re.compile(r"(?<=\d) +(?=[\d%]|[.,] +\d)|(?<=\d [.,]) +(?=\d)|(?<=[$(]) +| +(?=\))")
+_NUMBER_GAP = re.compile(r"(?<=\d) +(?=[\d%]|[.,] +\d)|(?<=\d [.,]) +(?=\d)|(?<=[$(]) +|(?<! ) +(?=\))")
 _SYMBOLS = {
     **dict.fromkeys(("quad", "qquad", " ", ",", ";", ":"), " "),
     **dict.fromkeys(("left", "right", "!"), ""),
@@ -27,10 +27,10 @@ _SYMBOLS = {
 
 def superscript(text: str) -> str:
     """A raised mark as plain text, kept apart from the word or number before it."""
-    text = text.strip()
-    if not text or text in {"st", "nd", "rd", "th"} or not (text[0].isalnum() or text[0] in "(["):
-        return text
-    return f" {text}" if text[0] in "([" else f"^{text}"
+    mark, gap = text.strip(), " " * text[-1:].isspace()
+    if not mark or mark in {"st", "nd", "rd", "th"} or not (mark[0].isalnum() or mark[0] in "(["):
+        return mark + gap
+    return f" {mark}{gap}" if mark[0] in "([" else f"^{mark}{gap}"
 
 
 @lru_cache(maxsize=4096)
@@ -39,7 +39,7 @@ def math_to_text(inside: str) -> str:
     text = _MATH_STYLE.sub(lambda found: found[1].replace(" ", "").replace("~", " "), inside)
     text = _TEXT_STYLE.sub(r"\1", text)
     text = _COMMAND.sub(lambda found: _SYMBOLS.get(found[1], found[0]), text)
-    text = _MARKER.sub(lambda found: superscript(found[1]), text).replace("{,}", ",")
+    text = _MARKER.sub(lambda found: superscript(found[1].strip()), text).replace("{,}", ",")
     if re.search(r"[\\{}_]", _ESCAPE.sub("", text)):
         return f"${inside.strip()}$"
     return _NUMBER_GAP.sub("", _ESCAPE.sub(r"\1", text))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from structlift.errors import InputError
 from structlift.model import Heading, Structure
-from structlift.readers.fields import counted_from_one, is_true, refuse_misspelt
+from structlift.readers.fields import counted_from_one, is_absent, is_true, refuse_misspelt
 from structlift.readers.files import File
 from structlift.readers.sheets import (
     SEPARATORS,
@@ -71,7 +71,7 @@ def _rows(file: File, sheet: Sheet) -> Iterator[tuple[str, list[str]]]:
 
 def _page(file: File, text: str, place: str) -> int | None:
     """PDF libraries write -1 for a bookmark that points nowhere."""
-    if text.casefold() in {"", "-", "-1", "none", "null", "n/a", "na", "nan"}:
+    if is_absent(text) or text == "-1":
         return None
     if (page := whole_number(text)) is None or page < 1:
         raise InputError(file.path, f"the page is {text!r}; pages are whole numbers from 1", place)

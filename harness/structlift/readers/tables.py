@@ -110,6 +110,8 @@ def element_rows(table: Element, *, latex: bool) -> list[list[Cell]]:
         spans = span_of(element.get("colspan")), span_of(element.get("rowspan"))
         rows[-1].append(Cell(latex_to_text(text) if latex else text, *spans))
         walker.skip_subtree()
+    if not any(rows) and table.find(".//caption") is None and (text := _cell_text(table).strip()):
+        return [[Cell(text)]]
     return rows
 
 

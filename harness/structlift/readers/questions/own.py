@@ -12,7 +12,7 @@ from typing import Any, cast, get_args
 from structlift import limits
 from structlift.errors import InputError, suggest
 from structlift.model import LabelledBy, Question
-from structlift.readers.fields import is_true, refuse_misspelt
+from structlift.readers.fields import is_absent, is_true, refuse_misspelt
 from structlift.readers.markdown import plain_text
 from structlift.readers.questions.records import Record
 from structlift.readers.sheets import column_name
@@ -33,8 +33,9 @@ def to_questions(path: Path, records: Iterable[Record]) -> list[Question]:
         names = _names(tuple(typed))
         if names not in checked:
             checked.add(names)
-            spelled = [*names, "answer", "answers"] if {"answer", "answers"} & {*names} else names
-            refuse_misspelt(path, dict.fromkeys(spelled), _FIELDS, required=("doc", "question", "answer"), place=place)
+            answer = "answers" if "answers" in names else "answer"
+            known = [field for field in _FIELDS if not field.startswith("answer") or field == answer]
+            refuse_misspelt(path, names, known, required=("doc", "question", answer), place=place)
         fields = dict(zip(names, typed.values(), strict=True))
         if not is_true(fields.get("rejected")):
             try:
@@ -94,7 +95,9 @@ def _text(value: Any, name: str) -> str:
     if isinstance(value, list | dict):
         raise ValueError(f"{name} must be text or a number, not a list or an object")
     text = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value).strip()
-    return text if text.isascii() else text.encode(errors="replace").decode()  # JSON can spell half a character.
+    if text.isascii():
+        return text
+    return text.replace("\u00a0", " ").encode(errors="replace").decode()  # JSON can spell half a character.
 
 
 def _answer(value: Any) -> str:
@@ -112,6 +115,8 @@ def _evidence(items: list[Any]) -> tuple[tuple[str, ...], ...]:
 
 def _pages(value: Any) -> tuple[int, ...]:
     text = " ".join(_text(item, "a page") for item in value) if isinstance(value, list) else _text(value, "pages")
+    if is_absent(text):
+        return ()
     pages: list[int] = []
     for item in re.findall(r"[^\s,;|\[\]'\"]+", re.sub(r" ?[-–] ?", "-", re.sub(r"(?i)\bpp?\.", "", text))):
         found = _PAGE_RANGE.fullmatch(item)

@@ -21,7 +21,8 @@ class Record(NamedTuple):
 def read_records(file: File) -> list[Record]:
     if file.bytes.startswith(b"PK\x03\x04"):
         raise InputError(file.path, "this is a workbook or an archive; save the questions as CSV UTF-8")
-    if file.suffix not in {".csv", ".tsv"} and file.text.lstrip().startswith(("{", "[")):
+    opens_as_json = file.suffix not in {".csv", ".tsv"} and file.text.lstrip().startswith(("{", "["))
+    if opens_as_json or file.suffix in {".json", ".jsonl"}:
         return _json_records(file)
     return sheet_records(file, lambda names: len(names & _TELLING_COLUMNS) > 1, "id, doc, question and answer")
 
