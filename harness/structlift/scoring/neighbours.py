@@ -10,18 +10,20 @@ from numpy.typing import NDArray
 Indices = NDArray[np.int64]
 
 _SHINGLE = 6
-_PROBES_PER_TEXT = 24
+_PROBES_PER_TEXT = 16
 _NEAREST_COPIES = 6
 _PARTNERS_PER_TEXT = 4
 _PLACE_BITS = 28
+_SHORT_TEXT = 64
 
 
-def neighbours(gold: Sequence[str], pred: Sequence[str]) -> tuple[Indices, Indices]:
+def neighbours(gold: Sequence[str], pred: Sequence[str], *, parts: bool = True) -> tuple[Indices, Indices]:
     """Sorted (gold, pred) index pairs: each text with those of the other side that share its rarest stretches.
 
-    Both sides ask, so a short text finds the long one that holds it.
+    Both sides ask, so a short text finds the long one that holds it. If no such `parts` are sought, a sample of a
+    long text's stretches is enough.
     """
-    gold_shingles, pred_shingles = _shingles(gold), _shingles(pred)
+    gold_shingles, pred_shingles = _shingles(gold, parts), _shingles(pred, parts)
     rows, columns = _best_partners(gold_shingles, pred_shingles)
     more_columns, more_rows = _best_partners(pred_shingles, gold_shingles)
     width = len(pred)
@@ -37,23 +39,28 @@ class _Shingles(NamedTuple):
     counts: Indices
 
 
-def _shingles(texts: Sequence[str]) -> _Shingles:
+def _shingles(texts: Sequence[str], every: bool) -> _Shingles:
     padded = [text.ljust(_SHINGLE) for text in texts]
     codes = np.frombuffer("".join(padded).encode("utf-32-le", "surrogatepass"), np.uint32)
-    hashes = np.zeros(len(codes) - _SHINGLE + 1, np.uint64)
+    hashes = np.zeros(len(codes) - _SHINGLE + 1, np.uint32)
     for shift in range(_SHINGLE):
         hashes += codes[shift : shift + len(hashes)]
-        hashes *= np.uint64(0x9E3779B97F4A7C15)
-    counts = np.array([len(text) - _SHINGLE + 1 for text in padded])
-    owners = np.repeat(np.arange(len(texts)), counts)
-    starts = np.arange(len(owners)) + owners * (_SHINGLE - 1)
-    high = (hashes[starts] >> np.uint64(_PLACE_BITS + 2)).astype(np.int64)
-    return _Shingles(high << _PLACE_BITS | (starts << _PLACE_BITS) // len(codes), owners, counts)
+        hashes *= np.uint32(0x9E3779B1)
+    lengths = np.array([len(text) for text in padded])
+    ends = np.cumsum(lengths)
+    kept = np.repeat((lengths < _SHORT_TEXT) | every, lengths)
+    kept[: len(hashes)] |= hashes < 1 << 29  # One in eight, and the same ones on both sides.
+    kept[(ends[:, None] - np.arange(1, _SHINGLE)).ravel()] = False
+    starts = np.flatnonzero(kept)
+    counts = np.diff(np.searchsorted(starts, ends), prepend=0)
+    keys = hashes[starts].astype(np.int64) << _PLACE_BITS | (starts << _PLACE_BITS) // len(codes)
+    return _Shingles(keys, np.repeat(np.arange(len(texts)), counts), counts)
 
 
 def _best_partners(asking: _Shingles, asked: _Shingles) -> tuple[Indices, Indices]:
-    within = np.arange(len(asking.keys)) - (np.cumsum(asking.counts) - asking.counts)[asking.owners]
-    probes = np.flatnonzero(within % (asking.counts // _PROBES_PER_TEXT + 1)[asking.owners] == 0)
+    offsets = asking.counts[:, None] * np.arange(_PROBES_PER_TEXT) // _PROBES_PER_TEXT
+    is_new = (np.diff(offsets, prepend=-1) > 0) & (asking.counts > 0)[:, None]
+    probes = ((np.cumsum(asking.counts) - asking.counts)[:, None] + offsets)[is_new]
     probes = probes[np.argsort(asking.keys[probes])]
     wanted = asking.keys[probes]
     order = np.argsort(asked.keys)

@@ -30,8 +30,11 @@ def assign(costs: Costs) -> Pairs:
     """The cheapest pairing of rows with columns."""
     if min(costs.shape) == 0:
         return []
-    if min(costs.shape) == 1:
-        return [divmod(int(costs.argmin()), costs.shape[1])]
+    # Mostly each has one clear favourite of its own, and that spares importing SciPy.
+    axis = int(costs.shape[0] <= costs.shape[1])
+    rows, columns = np.nonzero(costs == costs.min(axis, keepdims=True))
+    if len(rows) == len(set(rows)) == len(set(columns)):
+        return list(zip(rows.tolist(), columns.tolist(), strict=True))
     from scipy.optimize import linear_sum_assignment
 
     rows, columns = linear_sum_assignment(costs)
@@ -40,9 +43,12 @@ def assign(costs: Costs) -> Pairs:
 
 def assign_within(costs: Costs, limit: float) -> Pairs:
     """The cheapest pairing among pairs that cost at most `limit`; ties go to items in like places."""
-    rows, columns = (np.linspace(0, 1, size) for size in costs.shape)
-    nudged = np.where(costs <= limit, costs + 1e-6 * np.subtract.outer(rows, columns) ** 2, limit + 1e-3)
-    return [pair for pair in assign(nudged) if costs[pair] <= limit]
+    allowed = costs <= limit
+    rows, columns = np.flatnonzero(allowed.any(1)), np.flatnonzero(allowed.any(0))
+    apart = np.subtract.outer(rows / max(costs.shape[0] - 1, 1), columns / max(costs.shape[1] - 1, 1))
+    within = np.ix_(rows, columns)
+    pairs = assign(np.where(allowed[within], costs[within] + 1e-6 * apart**2, limit + 1e-3))
+    return [(int(rows[row]), int(columns[column])) for row, column in pairs if allowed[rows[row], columns[column]]]
 
 
 def is_small(gold: Sequence[str], pred: Sequence[str]) -> bool:
@@ -107,6 +113,6 @@ def unpaired(pairs: Iterable[tuple[int, int]], rows: int, columns: int) -> tuple
 
 
 def _neighbour_costs(gold: Sequence[str], pred: Sequence[str]) -> tuple[Indices, Indices, Costs]:
-    rows, columns = neighbours(gold, pred)
+    rows, columns = neighbours(gold, pred, parts=False)
     left, right = [gold[row] for row in rows.tolist()], [pred[column] for column in columns.tolist()]
     return rows, columns, np.asarray(cpdist(left, right, scorer=ned, dtype=np.float64))

@@ -96,11 +96,15 @@ def stretches(
 
 
 def _in_parts(gold: str, pred: str) -> Iterator[tuple[str, str]]:
-    """Long texts with no piece in common are compared part by part."""
-    parts = min(len(gold), len(pred)) // _LONGEST_STRETCH + 1
-    for part in range(parts):
-        left, right = (text[len(text) * part // parts : len(text) * (part + 1) // parts] for text in (gold, pred))
-        yield left, right
+    """Long texts with no piece in common are compared part by part, cut at the same words if those can be found."""
+    left = right = 0
+    while min(len(gold) - left, len(pred) - right) > _LONGEST_STRETCH:
+        parts = min(len(gold) - left, len(pred) - right) // _LONGEST_STRETCH + 1
+        cut, step = left + (len(gold) - left) // parts, (len(pred) - right) // parts
+        found = pred.find(gold[cut : cut + _EDGE], right + step // 2, right + 2 * step)
+        yield gold[left:cut], pred[right : (end := found if found >= 0 else right + step)]
+        left, right = cut, end
+    yield gold[left:], pred[right:]
 
 
 def _texts(pieces: Sequence[Piece]) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any
 
 import regex
@@ -54,22 +55,17 @@ def formula_sample(gold: str, pred: str, protocol: str, attributes: Attributes) 
 
     if not gold or not pred:
         return Sample("formula", 0.0, 1, attributes)
-    try:
-        found = compare_formulas(gold, pred, protocol)
-    except LimitError as error:
-        return Sample("formula", 0.0, 1, attributes, str(error))
+    found = compare_formulas(gold, pred, protocol)
     side = "gold" if not found.gold_laid_out else "predicted" if not found.pred_laid_out else ""
     return Sample("formula", found.value, 1, attributes, side and f"the {side} formula could not be laid out")
 
 
 def word_sample(score: str, gold: str, pred: str, attributes: Attributes) -> Sample:
     """NLTK's sentence BLEU (`bleu`) or METEOR (`meteor`), over words, signs and single Han characters."""
-    return Sample(score, float(word_metric(score)([_WORD.findall(gold)], _WORD.findall(pred))), 1, attributes)
+    return Sample(score, float(_word_metric(score)([_WORD.findall(gold)], _WORD.findall(pred))), 1, attributes)
 
 
-def word_metric(score: str) -> Callable[[list[list[str]], list[str]], float]:
-    from functools import partial
-
+def _word_metric(score: str) -> Callable[[list[list[str]], list[str]], float]:
     try:
         from nltk.translate import bleu_score, meteor_score
     except ImportError:

@@ -1,5 +1,6 @@
 """The default protocol's samples for one document: whatever is missing or invented is a sample that scores 0."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -12,25 +13,14 @@ from structlift.scoring.samples import Sample, formula_sample, table_samples
 from structlift.scoring.structure import has_outline
 from structlift.scoring.text import compare_texts, is_formula, running_text
 
-
-def strict_samples(gold: Document | Structure, pred: Document | Structure, excused: Sequence[str] = ()) -> list[Sample]:
-    """Content is scored only where both sides have a text."""
-    wanted, given = (side if isinstance(side, Structure) else side.structure for side in (gold, pred))
-    if isinstance(gold, Document) and given.outline and _lacks_levels(gold):
-        given = replace(given, outline=tuple(replace(heading, level=1) for heading in given.outline))
-    pages = gold.pages if isinstance(gold, Document) else 0
-    samples = list(_structure_samples(wanted, given, pages))
-    if isinstance(gold, Document) and isinstance(pred, Document):
-        samples = [*_content_samples(gold, pred, excused), *samples]
-    return samples
+_NUMBER_ALONE = re.compile(r"(?:\\tag\*?\{[^{}]*\})?")
 
 
-def _lacks_levels(document: Document) -> bool:
-    """A gold that marks headings but gives no levels cannot fault a prediction's nesting."""
-    return all(block.level is None for block in document.blocks if block.kind is Kind.HEADING)
-
-
-def _structure_samples(gold: Structure, pred: Structure, pages: int) -> Iterator[Sample]:
+def structure_samples(gold: Structure, pred: Structure, gold_document: Document | None) -> Iterator[Sample]:
+    """An outline weighs as many pages as the gold has, or else as its last labelled page."""
+    if gold_document and gold is gold_document.structure and pred.outline and _lacks_levels(gold_document):
+        pred = replace(pred, outline=tuple(replace(heading, level=1) for heading in pred.outline))
+    pages = gold_document.pages if gold_document else 0
     if has_outline(gold, pred):
         wanted, given = gold.outline or (), pred.outline or ()
         pages = pages or max([1, *(part.page or 1 for part in wanted), *(part.page or 1 for part in gold.links or ())])
@@ -45,7 +35,7 @@ def _structure_samples(gold: Structure, pred: Structure, pages: int) -> Iterator
             yield Sample(link.role, link.similarity, 1, {"verdict": link.verdict})
 
 
-def _content_samples(gold: Document, pred: Document, excused: Sequence[str]) -> Iterator[Sample]:
+def content_samples(gold: Document, pred: Document, excused: Sequence[str]) -> Iterator[Sample]:
     text = compare_texts(running_text(gold), running_text(pred), excused)
     if text.length:
         yield Sample("text", text.similarity, text.length)
@@ -55,6 +45,11 @@ def _content_samples(gold: Document, pred: Document, excused: Sequence[str]) -> 
         yield from table_samples(wanted, given, "strict", {})
     for wanted, given in _paired(_formulas(gold), _formulas(pred)):
         yield formula_sample(wanted, given, "strict", {})
+
+
+def _lacks_levels(document: Document) -> bool:
+    """A gold that marks headings but gives no levels cannot fault a prediction's nesting."""
+    return all(block.level is None for block in document.blocks if block.kind is Kind.HEADING)
 
 
 def _paired(gold: list[tuple[str, str]], pred: list[tuple[str, str]]) -> list[tuple[str, str]]:
@@ -98,4 +93,4 @@ def _html(document: Document, parts: Sequence[Block]) -> str:
 def _formulas(document: Document) -> list[tuple[str, str]]:
     blocks = (block for block in document.blocks if is_formula(document, block))
     sources = (block.markup or document.text_of(block).strip("$") for block in blocks)
-    return [("".join(latex.split()), latex) for latex in sources if latex.strip()]
+    return [("".join(latex.split()), latex) for latex in sources if not _NUMBER_ALONE.fullmatch(latex.strip())]

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from structlift.errors import InputError
-from structlift.model import Heading, Structure
-from structlift.scoring.collection.jobs import Source, jobs_of, loaded
+from structlift.model import Heading
+from structlift.scoring.collection.jobs import jobs_of, loaded
 from structlift.scoring.collection.task import Task
 from structlift.scoring.diff import Change, diff_outlines
 from structlift.scoring.protocols import protocol_named
@@ -35,16 +35,11 @@ def differences(gold: Path, pred: Path) -> Differences:
     jobs, _ = jobs_of(Task(gold, pred, protocol_named("strict")))
     changes = {}
     for job in jobs:
-        if (outline := _outline(job.gold)) is not None:
-            changes[job.id] = diff_outlines(outline, _outline(job.pred) or ())
+        if (outline := loaded(job.gold)[1].outline) is not None:
+            changes[job.id] = diff_outlines(outline, loaded(job.pred)[1].outline or ())
     if not changes:
         raise InputError(gold, "this holds no outline")
     return Differences(changes)
-
-
-def _outline(source: Source | None) -> tuple[Heading, ...] | None:
-    found = loaded(source) if source else Structure()
-    return (found if isinstance(found, Structure) else found.structure).outline
 
 
 def _as_json(heading: Heading | None) -> dict[str, Any] | None:

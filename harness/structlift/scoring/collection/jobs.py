@@ -6,10 +6,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from structlift.errors import InputError
-from structlift.model import Document, Structure
+from structlift.model import Document, DocumentBuilder, Structure
 from structlift.readers import omnidocbench
 from structlift.readers.catalogue import Entry, catalogue
 from structlift.readers.files import File
+from structlift.readers.formats import STRUCTURE_SUFFIXES
 from structlift.readers.omnidocbench import Record
 from structlift.scoring.collection.task import Recognition, Task
 from structlift.scoring.samples import Attributes
@@ -36,8 +37,16 @@ class Job:
         return sum(side.size if isinstance(side, Entry) else 200 * len(side.regions) for side in sides)
 
 
-def loaded(source: Source) -> Document | Structure:
-    return omnidocbench.document(source) if isinstance(source, Record) else source.load()
+def loaded(source: Source | None) -> tuple[Document | None, Structure]:
+    """The text, unless this is a structure alone, and the structure. No source is an empty document."""
+    if source is None:
+        return DocumentBuilder().build("", "empty"), Structure()
+    found = omnidocbench.document(source) if isinstance(source, Record) else source.load()
+    if isinstance(found, Structure):
+        return None, found
+    if isinstance(source, Entry) and any(path.suffix.lower() in STRUCTURE_SUFFIXES for path in source.paths):
+        return found, source.structure()
+    return found, found.structure
 
 
 def settled(task: Task) -> list[Task]:
@@ -59,10 +68,12 @@ def jobs_of(task: Task) -> tuple[list[Job], list[str]]:
         records = omnidocbench.records(File(task.gold))
         return [Job(record.id, task, record, record, record.attributes) for record in records], []
     gold, pred = _sources(task.gold), _sources(task.pred)
+    if not gold:
+        raise InputError(task.gold, "no document is here")
     partners = _partners(gold, pred)
     if len(gold) == len(pred) == 1 and (task.gold.is_file() or task.pred.is_file()):
         partners = {next(iter(gold)): next(iter(pred))}
-    if gold and pred and not partners:
+    if pred and not partners:
         example = f"the gold has {next(iter(gold))!r}, and this has {next(iter(pred))!r}"
         raise InputError(task.pred, f"no document is named like one of the gold's: {example}")
     described = omnidocbench.records_by_id(File(task.page_info)) if task.page_info else {}
@@ -83,7 +94,7 @@ def _holds_predictions(file: File) -> bool:
 def _sources(path: Path) -> Mapping[str, Source]:
     if path.is_file() and omnidocbench.recognises(file := File(path)):
         return omnidocbench.records_by_id(file)
-    return {} if path.is_dir() and not any(path.iterdir()) else catalogue(path)
+    return catalogue(path)
 
 
 def _partners(gold: Mapping[str, Source], pred: Mapping[str, Source]) -> dict[str, str]:

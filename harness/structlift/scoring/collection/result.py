@@ -70,12 +70,14 @@ def summarise(
         scores["overall"] = fmean(parts) if len(parts) == len(protocol.overall) else None
 
     breakdowns: dict[str, dict[str, dict[str, float]]] = defaultdict(lambda: defaultdict(dict))
+    of_documents = {attribute for document in documents for attribute in document.attributes}
     for name in names:
         for (attribute, value), tallies in sorted(tagged[name].items()):
             if attribute not in ("", FAILURE, "verdict"):
-                breakdowns[attribute][value][name] = mean(tallies, "by_sample")
+                own = f"block_{attribute}" if attribute in of_documents else attribute
+                breakdowns[own][value][name] = mean(tallies, "by_sample")
         for (attribute, value), tallies in sorted(_by_document_tag(documents, name).items()):
-            breakdowns[attribute][value].setdefault(name, mean(tallies, "by_document"))
+            breakdowns[attribute][value][name] = mean(tallies, "by_document")
     per_document: dict[str, dict[str, float]] = defaultdict(dict)
     for document in documents:
         per_document[document.id] |= {n: document.tallies[n][ALL].value for n in summaries if n in document.tallies}

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from structlift.errors import InputError, LimitError
-from structlift.model import Document, DocumentBuilder
 from structlift.readers import markdown, omnidocbench
 from structlift.readers.files import File
+from structlift.readers.formats import reader_for
 from structlift.readers.omnidocbench import Record
 from structlift.scoring.collection.jobs import Job, Source, loaded
 from structlift.scoring.collection.tally import DocumentTallies, tallied
@@ -18,7 +18,7 @@ from structlift.scoring.published.keys import formula_key, text_key
 from structlift.scoring.published.pages import Scorer, latex_as_html, markdown_samples, record_samples
 from structlift.scoring.published.relations import relation_samples
 from structlift.scoring.samples import Sample, table_samples
-from structlift.scoring.strict import strict_samples
+from structlift.scoring.strict import content_samples, structure_samples
 
 NO_PREDICTION = "no prediction"
 
@@ -52,9 +52,10 @@ def score_document(job: Job) -> DocumentTallies:
 def document_samples(gold: Source, pred: Source | None, task: Task) -> tuple[list[Sample], bool]:
     """The samples, and whether the prediction has a text rather than a structure alone."""
     if task.protocol.is_strict:
-        given = loaded(pred) if pred else DocumentBuilder().build("", "")
+        (gold_text, wanted), (pred_text, given) = loaded(gold), loaded(pred)
         excused = [r.content() for r in gold.regions if not r.is_body] if isinstance(gold, Record) else []
-        return strict_samples(loaded(gold), given, excused), isinstance(given, Document)
+        content = content_samples(gold_text, pred_text, excused) if gold_text and pred_text else ()
+        return [*content, *structure_samples(wanted, given, gold_text)], pred_text is not None
     scorer, text = Scorer(task.protocol, task.extras), _markdown(pred) if pred else ""
     elements = markdown_elements(text)
     if isinstance(gold, Record):
@@ -76,8 +77,8 @@ def document_samples(gold: Source, pred: Source | None, task: Task) -> tuple[lis
 def _markdown(source: Source) -> str:
     if isinstance(source, Record):
         return as_markdown(omnidocbench.document(source))
-    files = [File(path) for path in source.paths]
-    if all(map(markdown.recognises, files)):
+    files = [File(path) for path in (source.paths if source.paged else source.paths[:1])]
+    if all(markdown.recognises(file) and reader_for(file) is markdown for file in files):
         return "\n\n".join(file.text for file in files)
     return as_markdown(source.document())
 
@@ -95,8 +96,7 @@ def _recognition_samples(record: Record, recognition: Recognition, task: Task) -
             continue
         attributes = region.attribute or {}
         if content == "table" or "table" in task.metrics:
-            tables = map(latex_as_html, raws) if key == "latex" else raws
-            gold, pred = tables
+            gold, pred = map(latex_as_html if key == "latex" else str, raws)
             samples = table_samples(gold, pred, task.protocol.name, attributes)
         elif content == "formula" or "display_formula" in task.metrics:
             gold, pred = map(_unspaced if strict else formula_key if content else str, raws)

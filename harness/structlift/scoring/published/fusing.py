@@ -8,6 +8,7 @@ from rapidfuzz.distance import Levenshtein
 from structlift.scoring.pairing import candidates, close_pairs, ned
 
 _PART_OF = 0.6
+_OPENING = 8
 
 
 class _Proposal(NamedTuple):
@@ -21,8 +22,12 @@ def lies_within(short: str, long: str, limit: float, *, or_equal: bool = False) 
     allowed = int(limit * size) + 1
     while allowed / size > limit or (allowed / size == limit and not or_equal):
         allowed -= 1
+    last = len(long) - size
+    likely = min(long.find(short[:_OPENING]), last)
+    if likely >= 0 and Levenshtein.distance(short, long[likely : likely + size]) <= allowed:
+        return True
     start = 0
-    while start + size <= len(long):
+    while start <= last:
         excess = Levenshtein.distance(short, long[start : start + size]) - allowed
         if excess <= 0:
             return True
@@ -55,10 +60,10 @@ def _grown(gold: str, pieces: dict[int, str], start: int) -> _Proposal:
     joined, stop = pieces[start], start + 1
     cost = ned(gold, joined)
     while stop in pieces and len(pieces[stop]) <= len(gold):
-        if stop == start + 1 and not lies_within(joined, gold, _PART_OF, or_equal=True):
-            break
         longer = f"{joined} {pieces[stop]}"
         if (new_cost := ned(gold, longer)) > cost or not lies_within(pieces[stop], gold, _PART_OF):
+            break
+        if stop == start + 1 and not lies_within(joined, gold, _PART_OF, or_equal=True):
             break
         joined, cost, stop = longer, new_cost, stop + 1
         if len(joined) > len(gold):

@@ -154,7 +154,12 @@ def _plain_cells(html: str) -> Iterator[str]:
 
 
 def _attributes(found: Match) -> Attributes:
-    return found.gold[0].listed.attributes if found.gold else {}
+    """A match of several blocks counts under the attributes of each."""
+    values: dict[str, list[object]] = {}
+    for item in found.gold:
+        for name, value in item.listed.attributes.items():
+            values.setdefault(name, []).append(value)
+    return {name: held[0] if held.count(held[0]) == len(held) else held for name, held in values.items()}
 
 
 def _reading_order(texts: Sequence[Match]) -> list[Sample]:
