@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -14,55 +15,85 @@ _REVERSED_PAGE = re.compile(
     r"\n[ \t]{0,4}[)）]?(\d{1,4}|[ivx]{1,6}(?=[ .]))(?![\d,]|\.\d{1,9}[ (\-$\n])(\n{0,2}[ .…·|/_\t(（-]*)"
 )
 _RUN_TOGETHER = re.compile(r"(\. ?\. ?\. ?\d{1,4}) ")
-_REFERS = re.compile(r"\b(?:pages?|pp?|see|figure|table|chapter|section|and|of|to|in|on|at)$", re.IGNORECASE)
-_TITLE_END = re.compile(r"[^\W\d_][\W]{0,3}$|[^\W\d_][^\n|]{0,12}$")
+_LEADER = re.compile(r"[.·_] ?[.·_]|…")
+_REFERS = re.compile(r"(?:page|\b(?:pages|pp?|see|figure|table|chapter|section|and|of|to|in|on|at))$", re.IGNORECASE)
+_ENDS_IN_WORDS = re.compile(r"[^\W\d_][^|]{0,12}$")
+_HAS_FIGURES = re.compile(r"\w.*\| *[-$(\d]")
 _LONGEST_GAP = 400
 _LONGEST_ENTRY = 300
 _LONGEST_STEP = 60
 _FEWEST_ENTRIES = 4
-_RISING_SHARE = 0.7
-_USUAL_TITLE = 12
+_USUAL_TITLE = range(12, 100)
 
 
 class Entry(NamedTuple):
-    """A printed line that ends in a page number. `page` is 0 for a Roman one."""
+    """A printed line that ends in a page number. `page` is 0 for a Roman one; `gap` is what stands before it."""
 
     span: Span
     text: str
     page: int
-    has_leader: bool
+    gap: str
+
+    @property
+    def has_leader(self) -> bool:
+        return bool(_LEADER.search(self.gap))
+
+
+class Contents(NamedTuple):
+    """One printed list. `span` takes in its title, if it has the usual one."""
+
+    span: Span
+    entries: list[Entry]
 
 
 def contents_spans(document: Document) -> list[Span]:
-    """The printed lists of contents, figures and tables, in order, each with its title if it has the usual one."""
-    return [_with_title(document.text, run) for run in paged_runs(document)]
+    """The printed lists of contents, figures and tables, in order."""
+    return [contents.span for contents in find_contents(document.text)]
 
 
-def paged_runs(document: Document) -> list[list[Entry]]:
-    """For each printed list, the lines that end in a page number."""
-    text = _RUN_TOGETHER.sub("\\1\n", document.text)
+def find_contents(text: str) -> list[Contents]:
     runs: list[list[Entry]] = []
+    for entry in reversed(list(_entries_backwards(text))):
+        if not runs or entry.span.start - runs[-1][-1].span.end > _LONGEST_GAP:
+            runs.append([])
+        runs[-1].append(entry)
+    lists: list[list[Entry]] = []
+    for run in map(_without_strays, runs):
+        if lists and _resumes(run, lists[-1]):
+            lists[-1] += run
+        elif _is_contents(run, text):
+            lists.append(run)
+    return [Contents(Span(_title_start(text, run), run[-1].span.end), run) for run in lists]
+
+
+def _entries_backwards(text: str) -> Iterator[Entry]:
+    text = _RUN_TOGETHER.sub("\\1\n", text)
     for found in _REVERSED_PAGE.finditer(f"{text}\n"[::-1]):
         end, title_end = len(text) - found.start(), len(text) + 1 - found.end()
         start = text.rfind("\n", 0, title_end) + 1
         title, gap = text[start:title_end], found[2]
-        is_han = bool(title) and title[-1] >= "\u3400"
-        if len(title) > _LONGEST_ENTRY or not (gap or is_han) or title.count("|") > 2 or _REFERS.search(title[-12:]):
+        if not 0 < len(title) <= _LONGEST_ENTRY or not (gap or title[-1] >= "\u3400") or _REFERS.search(title[-12:]):
             continue
-        has_leader = len(gap.strip().replace(" ", "")) > 2 or "…" in gap
-        if _TITLE_END.search(title[-16:]) or (title and (has_leader or gap == "\n.")):
-            if not runs or runs[-1][-1].span.start - end > _LONGEST_GAP:
-                runs.append([])
-            page = int(found[1][::-1]) if found[1].isdigit() else 0
-            runs[-1].append(Entry(Span(start, end), title, page, has_leader))
-    lists: list[list[Entry]] = []
-    for run in reversed(runs):
-        run.reverse()
-        if lists and _resumes(run, lists[-1]):
-            lists[-1] += run
-        elif _is_contents(run, document):
-            lists.append(run)
-    return lists
+        is_number_of_title = gap == "\n."
+        if (_ENDS_IN_WORDS.search(title[-16:]) or _LEADER.search(gap) or is_number_of_title) and not (
+            "|" in title and _HAS_FIGURES.search(title)
+        ):
+            yield Entry(Span(start, end), title, int(found[1][::-1]) if found[1].isdigit() else 0, gap)
+
+
+def _without_strays(run: list[Entry]) -> list[Entry]:
+    """The numbers of the pages that the list is printed on, and lines before or after it that end in a number."""
+    if sum("\n" in entry.gap for entry in run) < len(run) / 3:
+        run = [entry for entry in run if "\n" not in entry.gap]
+    led = [index for index, entry in enumerate(run) if entry.has_leader]
+    if len(led) <= len(run) / 2:
+        return run
+    first, last = led[0], led[-1]
+    while first and run[first].span.start - run[first - 1].span.end < 20 and run[first - 1].page <= run[first].page:
+        first -= 1
+    while last + 1 < len(run) and run[last + 1].page >= run[last].page > run[last + 1].page - _LONGEST_STEP:
+        last += 1
+    return run[first : last + 1]
 
 
 def _resumes(run: list[Entry], before: list[Entry]) -> bool:
@@ -74,36 +105,32 @@ def _resumes(run: list[Entry], before: list[Entry]) -> bool:
     return 0 <= step < _LONGEST_STEP and rises >= max(2, len(run) / 4)
 
 
-def _is_contents(run: list[Entry], document: Document) -> bool:
+def _is_contents(run: list[Entry], text: str) -> bool:
     """Unlike a column of figures or an index, the numbers rise, and the titles differ."""
-    if len(run) < _FEWEST_ENTRIES:
+    if len(run) < _FEWEST_ENTRIES or len({entry.text for entry in run}) < len(run) / 2:
         return False
-    pages = [entry.page for entry in run]
     rising: list[int] = []
-    for page in pages:
-        place = bisect_right(rising, page)
-        rising[place : place + 1] = [page]
-    leaders = sum(entry.has_leader for entry in run) > len(run) / 2
-    titled = _with_title(document.text, run).start < run[0].span.start
-    if len(rising) < (0.5 if leaders or titled else _RISING_SHARE) * len(run) or len(set(rising)) < 3:
+    for entry in run:
+        place = bisect_right(rising, entry.page)
+        rising[place : place + 1] = [entry.page]
+    if len(set(rising)) < 3 or median(rising) > 1500:
         return False
-    if len({entry.text for entry in run}) < len(run) / 2 or rising[0] > 1500:
-        return False
+    share = len(rising) / len(run)
+    if _title_start(text, run) < run[0].span.start:
+        return share >= 0.5
+    if sum(entry.has_leader for entry in run) > len(run) / 2:
+        return share >= (0.5 if len(rising) >= 8 else 0.8)
     written = sum(wording.length(entry.text) for entry in run)
-    is_dense = written > max((run[-1].span.end - run[0].span.start) / 2.5, _USUAL_TITLE * len(run))
-    return leaders or titled or (len(rising) >= 8 and is_dense)
+    is_dense = written > (run[-1].span.end - run[0].span.start) / 2.5 and written // len(run) in _USUAL_TITLE
+    return share >= 0.7 and len(rising) >= 8 and is_dense
 
 
-def _with_title(text: str, run: list[Entry]) -> Span:
-    start = run[0].span.start
-    position = start
+def _title_start(text: str, run: list[Entry]) -> int:
+    """Where the list's title starts, or else its first entry."""
+    position = start = run[0].span.start
     for line in reversed(text[max(start - _LONGEST_GAP, 0) : start].splitlines(keepends=True)):
         position -= len(line)
         key = wording.letters(line)
-        if (
-            key in wording.CONTENTS | wording.OTHER_LISTS
-            or (len(key) < 40 and key.endswith("tableofcontents"))
-            or key.startswith("indexto")
-        ):
-            return Span(position, run[-1].span.end)
-    return Span(start, run[-1].span.end)
+        if len(key) < 50 and (wording.names_contents(key) or key in wording.OTHER_LISTS or key.startswith("indexto")):
+            return position
+    return start

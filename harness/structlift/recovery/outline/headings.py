@@ -1,53 +1,41 @@
 """The steps from a document's lines to its outline."""
 
 from bisect import bisect_right
-from collections.abc import Container
 
 from structlift.model import Document, Kind, Section, Span
 from structlift.recovery.outline import wording
-from structlift.recovery.outline.contents import contents_spans, paged_runs
+from structlift.recovery.outline.contents import find_contents
 from structlift.recovery.outline.levels import find_levels
 from structlift.recovery.outline.lines import Line, body_style, short_lines
-from structlift.recovery.outline.listed import Body, Listing, find_listed
+from structlift.recovery.outline.listed import Body, find_listed
 from structlift.recovery.outline.places import attach_hanging_numbers, rank_by_boxes, without_running_heads
 from structlift.recovery.outline.sequences import find_numbered
 from structlift.recovery.outline.sound import is_sound
 from structlift.recovery.outline.unnumbered import find_unnumbered
 
+# Fewer prominent lines than this are accidents, in a text whose headings are not set apart.
+_CHARACTERS_PER_CUE = 30_000
+_FIRST_PAGE = 5_000
+
 
 def recover_outline(document: Document) -> tuple[Section, ...]:
     """The document's headings in text order. A heading that is listed in the contents but lost has an empty span."""
-    style = body_style(document)
-    spans = contents_spans(document)
-    lines = without_running_heads(
-        document, attach_hanging_numbers(_outside(short_lines(document, style), spans), style)
-    )
-    has_cues = sum(line.prominent for line in lines) >= max(2, len(document.text) / 30_000)
+    style, lists = body_style(document), find_contents(document.text)
+    spans = [contents.span for contents in lists]
+    lines = attach_hanging_numbers(_outside(short_lines(document, style), spans), style)
+    lines = without_running_heads(document, lines)
+    has_cues = sum(line.prominent for line in lines) >= max(2, len(document.text) / _CHARACTERS_PER_CUE)
 
-    body = Body(document, lines, style)
-    listings: dict[Line, Listing] = {}
-    for run, span in zip(paged_runs(document), spans, strict=True):
-        listings |= {listing.line: listing for listing in find_listed(run, span, body) if listing.line}
-    for line, listing in listings.items():
-        entry = listing.entry
-        is_cut = entry.key != line.key and (entry.key.startswith(line.key) or line.key.startswith(entry.key))
-        if (entry.readings and not line.readings) or (
-            is_cut and entry.is_clean and (entry.readings or not line.readings)
-        ):
-            line.text, line.readings, line.title, line.key = entry.text, entry.readings, entry.title, entry.key
-    lines = sorted(
-        {*lines, *listings}, key=lambda line: (line.span, listings[line].entry.span if line in listings else ())
-    )
+    listings = find_listed(lists, Body(document, lines, style))
+    lines = sorted(dict.fromkeys([*listings, *lines]), key=lambda line: line.span)
     known = {*listings, *find_numbered(document, lines, set(listings), style, has_cues)}
     if is_sound(document, lines, known):
         return _as_marked(document)
 
     rank_by_boxes(lines)
     found = known | find_unnumbered(document, lines, known, set(listings), has_cues)
-    found |= {
-        line for line in lines if spans and line.span.start == spans[0].start and line.key not in wording.OTHER_LISTS
-    }
-    headings = _without_cover([line for line in lines if line in found], known, listings, document, spans)
+    found.update(line for line in lines if spans and line.span.start == spans[0].start)
+    headings = _without_cover([line for line in lines if line in found], known, document, spans)
     levels = find_levels(headings, listings, known)
     return tuple(Section(level, line.text, line.span) for level, line in zip(levels, headings, strict=True))
 
@@ -60,7 +48,7 @@ def _outside(lines: list[Line], spans: list[Span]) -> list[Line]:
         for line in lines
         if not (place := bisect_right(starts, line.span.start))
         or line.span.start >= spans[place - 1].end
-        or ((line.span.start == starts[place - 1] and "contents" in line.key) or line.key in wording.CONTENTS)
+        or (line.span.start == starts[place - 1] and wording.names_contents(line.key))
     ]
 
 
@@ -72,9 +60,7 @@ def _as_marked(document: Document) -> tuple[Section, ...]:
     )
 
 
-def _without_cover(
-    headings: list[Line], known: set[Line], listed: Container[Line], document: Document, contents: list[Span]
-) -> list[Line]:
+def _without_cover(headings: list[Line], known: set[Line], document: Document, contents: list[Span]) -> list[Line]:
     """The title, authors and publisher are in display type, but head no sections."""
     if len(headings) < 4:
         return headings
@@ -83,8 +69,10 @@ def _without_cover(
         end = contents[0].start
     else:
         first = next((line for line in headings if line in known or line.key in wording.STOCK), None)
-        if first and first.span.start < 5000:
+        if first and first.span.start < _FIRST_PAGE:
             end = first.span.start
-        elif headings[0].span.start < 500 and all(line.look[:2] < headings[0].look[:2] for line in headings[1:]):
+        elif headings[0].span.start < _FIRST_PAGE / 10 and all(
+            line.look[:2] < headings[0].look[:2] for line in headings[1:]
+        ):
             end = headings[0].span.end
-    return [line for line in headings if line.span.start >= end or line in listed or line.key in wording.MATTER]
+    return [line for line in headings if line.span.start >= end or line in known or line.key in wording.MATTER]

@@ -12,6 +12,7 @@ _DEEPEST = 12
 _MANY = 15
 _INDENT, _COLUMN = 12, 200
 _CHAPTER = RANKS["chapter"]
+_UNNAMED = max(RANKS.values()) + 1
 
 
 @dataclass(slots=True)
@@ -24,6 +25,11 @@ class _Heading:
     listing: Listing | None
     is_known: bool
     open_until: int = -1
+    holds_others: bool = False
+
+    @property
+    def rank(self) -> int:
+        return RANKS.get(self.number.scheme, _UNNAMED) if self.number else _UNNAMED
 
     def surrounds(self, other: "_Heading") -> bool:
         return other.line.span.start < self.open_until
@@ -37,6 +43,7 @@ def find_levels(lines: list[Line], listings: dict[Line, Listing], known: set[Lin
     _even_out_looks(headings)
     _absorb_rare_looks(headings)
     _mark_sequences(headings)
+    _mark_holders(headings)
     levels = []
     ancestors: list[_Heading] = []
     for heading in headings:
@@ -87,6 +94,13 @@ def _mark_sequences(headings: list[_Heading]) -> None:
                 if earlier and earlier.number and (_is_next(number, earlier.number) or _holds(earlier.number, number)):
                     earlier.open_until = heading.line.span.start
             previous = latest[number.kind] = heading
+
+
+def _mark_holders(headings: list[_Heading]) -> None:
+    keys = {heading.line.key for heading in headings}
+    if keys & wording.METHODS and keys & {"discussion", "resultsanddiscussion"}:
+        for heading in headings:
+            heading.holds_others = heading.line.key in wording.HOLDERS
 
 
 def _is_next(number: Number, earlier: Number) -> bool:
@@ -157,20 +171,17 @@ def _by_number(heading: _Heading, above: _Heading) -> int | None:
 
 def _by_name(heading: _Heading, above: _Heading) -> int | None:
     """Parts and chapters are large whatever their type; a preface or a bibliography stands outside the numbering."""
-    rank, other_rank = (RANKS.get(one.number.scheme, 9) if one.number else 9 for one in (heading, above))
     is_smaller = (_by_size(heading, above) or 0) < 0
     if _is_matter(heading):
-        return 0 if _is_matter(above) and not is_smaller else None if is_smaller and not heading.listing else 1
-    if rank <= _CHAPTER and not (above.number and is_smaller):
+        if not is_smaller:
+            return 0 if _is_matter(above) else 1
+        return 1 if heading.listing else None
+    if heading.rank <= _CHAPTER and not (above.number and is_smaller):
         return 1
-    if (
-        other_rank < _CHAPTER
-        or (other_rank < 9 and not heading.look.size)
-        or (above.number and above.number.scheme == "item")
-    ):
+    if above.rank < _CHAPTER or above.rank == RANKS["item"] or (above.rank < _UNNAMED and not heading.look.size):
         return -1
     if _is_matter(above) and not above.line.key.startswith(wording.APPENDIX):
-        return 1 if heading.is_known and (not is_smaller or above.line.key in wording.CONTENTS) else None
+        return 1 if heading.is_known and (not is_smaller or wording.names_contents(above.line.key)) else None
     return None
 
 
@@ -183,8 +194,9 @@ def _by_stock_title(heading: _Heading, above: _Heading) -> int | None:
     """With nothing else to go by, "Methods" and "Results" hold the headings between them."""
     if heading.look.size or heading.is_known or above.is_known:
         return None
-    is_stock, is_under_stock = (one.line.key in wording.STOCK for one in (heading, above))
-    return is_stock - is_under_stock if is_stock or is_under_stock else None
+    if heading.line.key in wording.STOCK:
+        return 0 if above.line.key in wording.STOCK else 1
+    return -1 if above.holds_others else None
 
 
 def _by_size(heading: _Heading, above: _Heading) -> int | None:
@@ -199,7 +211,7 @@ def _by_contents(heading: _Heading, above: _Heading) -> int | None:
     if not heading.listing or not above.listing:
         return None
     block, other = heading.listing.entry.block, above.listing.entry.block
-    if block.bbox and other.bbox and block.page == other.page and not (heading.number or above.number):
-        if _INDENT < abs(shift := other.bbox[0] - block.bbox[0]) < _COLUMN:
-            return 1 if shift > 0 else -1
+    shift = other.bbox[0] - block.bbox[0] if block.bbox and other.bbox and block.page == other.page else 0
+    if _INDENT < abs(shift) < _COLUMN and not (heading.number or above.number):
+        return 1 if shift > 0 else -1
     return (heading.listing.page is None) - (above.listing.page is None) or None

@@ -11,7 +11,7 @@ from rapidfuzz import fuzz, process
 
 from structlift.model import Block, Document, Kind, Span, Style
 from structlift.recovery.outline import wording
-from structlift.recovery.outline.contents import Entry
+from structlift.recovery.outline.contents import Contents
 from structlift.recovery.outline.lines import Line, make_line
 
 _MOST_NAMESAKES = 40
@@ -50,9 +50,21 @@ class Body:
         return self.lines[first : min(bisect_left(self.starts, end), first + _MOST_COMPARED)]
 
 
-def find_listed(run: list[Entry], span: Span, body: Body) -> list[Listing]:
-    """The entries that point at a line, in text order; none if too few do for this to be a list of headings."""
-    listings = [listing for listing in _entries(run, span, body) if not wording.CAPTION.match(listing.entry.text)]
+def find_listed(lists: list[Contents], body: Body) -> dict[Line, Listing]:
+    """The lines that the contents point at. A line that lacks its number, or was cut, takes the entry's wording."""
+    listings = {listing.line: listing for contents in lists for listing in _match(contents, body) if listing.line}
+    for line, listing in listings.items():
+        entry = listing.entry
+        is_cut = entry.key != line.key and (entry.key.startswith(line.key) or line.key.startswith(entry.key))
+        if bool(entry.readings) + (is_cut and entry.is_clean) > bool(line.readings):
+            line.text, line.readings, line.title, line.key = entry.text, entry.readings, entry.title, entry.key
+    return listings
+
+
+def _match(contents: Contents, body: Body) -> list[Listing]:
+    """Gives nothing if too few entries are found for this to be a list of headings."""
+    span = contents.span
+    listings = [listing for listing in _entries(contents, body) if not wording.CAPTION.match(listing.entry.text)]
     offset = _page_offset(listings, body, span)
     if offset is not None:
         _sort_by_page(listings)
@@ -60,20 +72,20 @@ def find_listed(run: list[Entry], span: Span, body: Body) -> list[Listing]:
     if sum(listing.line is not None for listing in listings) < max(2, len(listings) / (3 if offset is None else 5)):
         return []
     _match_loosely(listings, body, span, offset)
-    return [listing for listing in listings if listing.line]
+    return listings
 
 
 def _key(line: Line) -> str:
     return line.key or wording.letters(line.text)
 
 
-def _entries(run: list[Entry], span: Span, body: Body) -> Iterator[Listing]:
+def _entries(contents: Contents, body: Body) -> Iterator[Listing]:
     """A line with no page number is the start of the next entry, or else an entry that heads a group."""
-    document, start = body.document, span.start
-    if start == run[0].span.start:
+    document, start = body.document, contents.span.start
+    if start == contents.entries[0].span.start:
         opening = document.text.rfind("\n", 0, max(start - 2, 0)) + 1
         start = opening if start - opening < 100 else start
-    for entry in run:
+    for entry in contents.entries:
         pieces = [(found[0], found.start()) for found in _LINE.finditer(document.text, start, entry.span.start)]
         waiting: list[Line] = []
         for printed, place in [*pieces, (entry.text, entry.span.start)]:

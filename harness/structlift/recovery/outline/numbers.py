@@ -17,13 +17,16 @@ RANKS = {
     **dict.fromkeys(("section", "§", "条"), 4),
     "note": 5,
 }
+APPENDICES = 1000
+
 _WORDS = "|".join(word for word in RANKS if word.isascii())
 _NUMBER = re.compile(
     rf"""(?: (?P<word>(?i:{_WORDS})|§|附录|附件)\s*
             (?P<named>\d{{1,3}}(?:\.\d{{1,3}})*[A-Z]?|(?<![A-Za-z])(?:{_ROMAN}|[A-Z]|(?i:{"|".join(_SPELLED)}))|[{_HAN}]+)
             (?![A-Za-z\d,])
         | 第\s*(?P<ordinal>[{_HAN}]+|\d{{1,3}})\s*(?P<unit>部分|[卷编篇部章节课条])
-        | (?P<dotted>(?:\d{{1,2}}|[A-Z])(?:[.．]\d{{1,3}}){{1,5}}|[A-Z]\.[ ]\d(?=[ ][A-Z]))(?:\.?(?=\s|$)|\.?(?=[^\x00-\x7f]|[A-Z][a-z]))
+        | (?P<dotted>(?:\d{{1,2}}|[A-Z])(?:[.．]\d{{1,3}}){{1,5}}|[A-Z]\.[ ]\d(?=[ ][A-Z]))
+          (?:\.?(?=\s|$)|\.?(?=[^\x00-\x7f]|[A-Z][a-z]))
         | (?P<open>[(（])?(?P<plain>\d{{1,3}}|[{_HAN}]+|{_ROMAN}|{_ROMAN.lower()}|[A-Z]|(?P<twice>[a-z])(?P=twice)?)
           (?P<close>\s?[)）][.、]?|\s?、|[.．](?!\d|[A-Za-z]\.)|(?=\s|$))
     )[\s.:：、|–—-]*""",
@@ -59,9 +62,6 @@ class Number(NamedTuple):
         if len(self.path) == len(earlier.path):
             return self.scheme == "item"  # Item 1A
         return len(self.path) > len(earlier.path) and all(part <= 2 for part in self.path[len(earlier.path) :])
-
-
-APPENDICES = 1000
 
 
 def split_number(text: str) -> tuple[tuple[Number, ...], str]:

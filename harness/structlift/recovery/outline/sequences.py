@@ -133,7 +133,7 @@ def _is_of_headings(run: _Run, listed: set[Line], has_cues: bool, length: int, h
     gaps = [below.span.start - above.span.end for above, below in pairwise(lines)]
     filled = sum(gap > _SHORTEST_SECTION for gap in gaps) / len(gaps)
     if first.scheme in RANKS or len(first.path) > 1 or lines[0].prominent:
-        return filled >= 0.4
+        return filled >= 0.4 and (len(lines) > 2 or first.is_first or lines[0].prominent or len(first.path) > 1)
     steps = [after.path[0] - before.path[0] for before, after in pairwise(run.numbers)]
     if filled < 0.7 or first.path[0] % APPENDICES > 2 or steps.count(1) < 0.7 * len(steps):
         return False

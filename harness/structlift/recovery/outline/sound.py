@@ -17,9 +17,9 @@ def is_sound(document: Document, lines: list[Line], known: set[Line]) -> bool:
     if len(set(levels if not document.pages else levels[1:])) < 2:
         return False
     marked = [line for line in lines if line.marked]
-    faults = _misnumbered(marked) + sum(
-        not line.marked for line in known if document.pages or len(line.number.path if line.number else ()) != 1
-    )
+    # In an author's own markup, a line such as "1. Install" is an item of a list.
+    missed = [line for line in known if not line.marked and (document.pages or not line.number or line.number.path[1:])]
+    faults = _misnumbered(marked) + len(missed)
     oddities = sum(below > above + 1 for above, below in pairwise(levels))
     oddities += len(blocks) - sum(line.plausible for line in marked)
     return faults + (oddities if document.pages else oddities / 8) <= len(blocks) / 25

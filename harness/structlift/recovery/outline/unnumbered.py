@@ -27,7 +27,10 @@ def find_unnumbered(
     found = set(_stock(lines, known, has_cues, is_guided))
     candidates = [line for line in lines if line not in known and _stands_out(document, line, has_cues)]
     if not is_guided:
-        found |= {line for line in candidates if line.marked}
+        marked = {line for line in candidates if line.marked}
+        found |= marked
+        if marked and not document.pages:  # Probably marked up by its author, who left the rest out on purpose.
+            return found
         return _dividing(document, candidates, known, found, _LONG_SECTION_UNGUIDED, len(lines))
     repeats = Counter(line.key for line in candidates)
     if has_cues:
@@ -92,9 +95,9 @@ def _stock(lines: list[Line], known: set[Line], has_cues: bool, is_guided: bool)
     start, end = min(body, default=0), max(body, default=0)
     for line in lines:
         is_named = line.key in (wording.MATTER if is_guided else wording.STOCK) and wording.reads_as_title(line.title)
-        if is_named and not start < line.span.start < end and line not in known:
-            if line.prominent or line.in_other_font or (line.look.capitals and line.alone) or not has_cues:
-                yield line
+        is_set_apart = line.prominent or line.in_other_font or (line.look.capitals and line.alone) or not has_cues
+        if is_named and is_set_apart and not start < line.span.start < end and line not in known:
+            yield line
 
 
 def _is_back_matter(line: Line) -> bool:

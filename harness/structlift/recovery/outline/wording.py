@@ -25,7 +25,8 @@ _ASIDES = frozenset(
 CONTENTS = frozenset("contents tableofcontents content detailedcontents briefcontents 目录 目次".split())
 APPENDIX = ("appendi", "annex", "附录")
 OTHER_LISTS = frozenset(
-    "listoffigures listoftables listofillustrations figures tables 插图 表格 图表目录 图目录 表目录 插图目录 表格目录 插图索引 表格索引".split()
+    """listoffigures listoftables listofillustrations figures tables
+    插图 表格 图表目录 图目录 表目录 插图目录 表格目录 插图索引 表格索引""".split()
 )
 # Divisions that stand outside the numbering, before and after the body.
 MATTER = CONTENTS | frozenset(
@@ -34,10 +35,14 @@ MATTER = CONTENTS | frozenset(
     executivesummary limitations ethicsstatement ethicalconsiderations signatures signature
     摘要 前言 序言 参考文献 致谢 附录 后记 索引""".split()
 )
+# The divisions of a scientific report that hold the headings between them.
+METHODS = frozenset(
+    "methods method materialsandmethods materialandmethods patientsandmethods subjectsandmethods methodsdesign".split()
+)
+HOLDERS = METHODS | {"results", "resultsanddiscussion", "discussion"}
 # The usual divisions of a paper.
-STOCK = MATTER | frozenset(
-    """introduction background relatedwork methods materialsandmethods results resultsanddiscussion discussion
-    conclusion conclusions 引言 绪论 结论""".split()
+STOCK = (
+    MATTER | HOLDERS | frozenset("introduction background relatedwork conclusion conclusions 引言 绪论 结论".split())
 )
 
 
@@ -69,10 +74,14 @@ def reads_as_title(title: str) -> bool:
     if length(title) > 130 or _UNFINISHED.search(title) or title[-1:] in ":：" or "，" in title:
         return False
     opening = title.lstrip("\"'“‘«《[")[:2]
-    if not opening[:1].isalnum() or (opening.islower() and opening[0].islower()):
+    if not opening[:1].isalnum() or (opening.islower() and opening[0].isalpha()):
         return False
     words = title.split()
     return not title.endswith((".", "!")) or sum(word[0].islower() and len(word) > 3 for word in words) == 0
+
+
+def names_contents(key: str) -> bool:
+    return key in CONTENTS or key.endswith("tableofcontents")
 
 
 def is_worded(title: str) -> bool:
