@@ -16,7 +16,17 @@ from structlift.recovery.damage import DamageKind
 from structlift.retrieval.matching import Ranker
 from structlift.validation import validate
 
-PromptName = Literal["answer", "closed_book", "judge", "pick_sections", "recover_outline", "recover_links"]
+PromptName = Literal[
+    "answer",
+    "closed_book",
+    "judge",
+    "pick_sections",
+    "recover_outline",
+    "recover_links",
+    "draft_lookup",
+    "draft_section",
+    "draft_link",
+]
 
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
