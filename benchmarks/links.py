@@ -70,23 +70,18 @@ def _markdown(article: Document, block: Block, images: bool) -> str:
 
 
 def link_scores(cases: Sequence[Case], role: str) -> float:
-    """The mean over documents. Where notes are scored, sources count as notes: JATS does not tell them apart."""
+    """The mean over documents. Notes are scored on tables alone."""
     scores = []
     for gold, document in cases:
         pred = document.describe(recover_by_rules(document))
         if role == "note":
-            gold, pred = _table_notes(gold), _table_notes(pred)
+            gold, pred = _tables(gold), _tables(pred)
         scores.append(structure_scores(gold, pred)[role])
     return fmean(score for score in scores if score is not None)
 
 
-def _table_notes(structure: Structure) -> Structure:
-    tables = (link for link in structure.links or () if link.object == "table")
-    return Structure(
-        links=tuple(
-            Link("table", starts=link.starts, caption=link.caption, note=link.note + link.source) for link in tables
-        )
-    )
+def _tables(structure: Structure) -> Structure:
+    return Structure(links=tuple(link for link in structure.links or () if link.object == "table"))
 
 
 def link_rows() -> Iterator[Sequence[object]]:

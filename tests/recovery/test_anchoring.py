@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from structlift.model import Continuation, DocumentBuilder, Heading, Kind, Link, Overlay, Structure, parents
-from structlift.readers import catalogue
+from structlift.readers import catalogue, read
 from structlift.recovery.anchoring import Unanchored, anchor
 from support.documents_by_page import paged, unpaged
 
@@ -261,3 +261,10 @@ def test_real_bookmarks_anchor_to_their_own_pages(data):
             if section.span.end > section.span.start:
                 assert (section.title, document.block_at(section.span.start).page) in wanted
     assert found >= 745
+
+
+def test_two_parsers_structures_anchor_to_each_other_s_text(data):
+    mineru = read(data / "parsers/mineru-middle/worldbank_middle.json")
+    unstructured = read(data / "parsers/unstructured/worldbank.json")
+    for source, text in ((mineru, unstructured), (unstructured, mineru)):
+        assert len([part for part in anchor(source.structure, text).unanchored if part.part != "continuation"]) <= 2

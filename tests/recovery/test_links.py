@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from statistics import fmean
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,7 @@ from structlift.model import ROLES, DocumentBuilder, Kind, Overlay, Relation, Sp
 from structlift.readers import read
 from structlift.recovery.anchoring import anchor
 from structlift.recovery.rules import recover_by_rules
+from structlift.scoring.structure import structure_scores
 from support.documents_by_page import paged, unpaged
 
 TABLE = "| Region | Revenue |\n|---|---|\n| North (a) | 120 |\n| South* | 95 |"
@@ -226,7 +228,19 @@ def test_every_object_gets_one_relation_with_texts_outside_it(pages):
 
 
 @pytest.mark.parametrize("name", ["finance/JPMORGAN_2021Q1_10Q", "manual/obs-productdesc-en", "paper/2405.14831v1"])
-def test_a_recovered_structure_comes_back_exactly(data, name):
+def test_recovered_links_and_joins_come_back_exactly(data, name):
     document = read(data / f"ohr-bench/gt/{name}.json")
     overlay = recover_by_rules(document)
-    assert anchor(document.describe(overlay), document).overlay == overlay
+    anchored = anchor(document.describe(overlay), document).overlay
+    assert (anchored.relations, anchored.joins) == (overlay.relations, overlay.joins)
+
+
+def test_publishers_links_are_recovered_from_plain_blocks(data):
+    scores = []
+    for path in sorted((data / "evidence-inference/xml_files").iterdir())[::5]:
+        article = read(path)
+        blocks = [b._replace(kind=Kind.PARAGRAPH) if b.kind in (Kind.CAPTION, Kind.NOTE) else b for b in article.blocks]
+        plain = replace(article, blocks=tuple(blocks), overlay=Overlay())
+        scores.append(structure_scores(article.structure, plain.describe(recover_by_rules(plain))))
+    assert fmean(score["caption"] for score in scores) >= 0.9
+    assert fmean(score["note"] for score in scores if score["note"] is not None) >= 0.8

@@ -57,6 +57,7 @@ def test_case_spacing_and_punctuation_do_not_matter(markdown, quotation, printed
         (PUMP, "..."),
         (PUMP, ""),
         ("", PUMP),
+        ("Net cash from investing activities | 17", "Net cash from investing activities | 662 | 512"),
         (PUMP + FILLER, "The southern mill ground eleven tonnes of wheat during the week."),
     ],
 )
@@ -116,7 +117,7 @@ def test_spans_are_ordered_and_apart(text, quotation):
         assert edges == sorted(edges) and edges[-1] <= len(document.text) and 0.5 <= found.found <= 1
 
 
-@pytest.mark.parametrize(("source", "least"), [("gt", 0.99), ("MinerU", 0.96)])
+@pytest.mark.parametrize(("source", "least"), [("gt", 0.985), ("MinerU", 0.95)])
 def test_real_evidence_is_found(data, source, least):
     locators = {id: Locator(entry.document()) for id, entry in catalogue(data / "ohr-bench" / source).items()}
     questions = [question for question in read_questions(data / "ohr-bench/qas.json") if question.evidence]

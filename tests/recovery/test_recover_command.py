@@ -7,7 +7,7 @@ import pytest
 from structlift.readers import read
 from support.command import structlift, structlift_json
 from support.recovering_model import reader
-from support.scripted_server import ScriptedServer
+from support.scripted_server import BAD_KEY, ScriptedServer
 
 REPORT = "# 1 Results\n\nSales rose.\n\nTable 1. Revenue\n\n| Region | Revenue |\n|-|-|\n| North | 120 |\n"
 
@@ -58,3 +58,12 @@ def test_a_model_s_structure_is_labelled_so_and_its_failure_loses_no_other(folde
 def test_options_that_do_not_fit_are_refused(folder, tmp_path, options, advice):
     done = structlift("recover", folder, "--out", tmp_path / "out", *options)
     assert done.returncode == 1 and advice in done.stderr and not (tmp_path / "out").exists()
+
+
+def test_a_bad_key_stops_the_command_once(folder, tmp_path):
+    (folder / "other.md").write_text(REPORT.replace("Sales", "Costs"))
+    with ScriptedServer(lambda prompt: BAD_KEY) as server:
+        options = ["--method", "llm", "--endpoint", server.url, "--model", server.model, "--cache", tmp_path / "cache"]
+        done = structlift("recover", folder, "--out", tmp_path / "out", *options)
+    assert (done.returncode, done.stderr.count("Error:"), "Traceback" in done.stderr) == (1, 1, False)
+    assert not (tmp_path / "out").exists()

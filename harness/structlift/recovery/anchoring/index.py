@@ -1,9 +1,10 @@
 """A document's folded text, with the ways back to its characters, lines and pages."""
 
+from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 from functools import cached_property
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 
@@ -22,7 +23,25 @@ class Stretch(NamedTuple):
     end: int
 
 
-class TextIndex:
+class PerDocument(ABC):
+    """Built once for a document, and kept on it as its own cached properties are."""
+
+    @abstractmethod
+    def __init__(self, document: Document) -> None: ...
+
+    @classmethod
+    def of(cls, document: Document) -> Self:
+        cache = vars(document)
+        if not isinstance(built := cache.get(cls.__name__), cls):
+            built = cache[cls.__name__] = cls(document)
+        return built
+
+    def __reduce__(self) -> tuple[type[tuple[()]], tuple[()]]:
+        # A document sent to another process travels without it.
+        return tuple, ()
+
+
+class TextIndex(PerDocument):
     def __init__(self, document: Document) -> None:
         self.text = document.text
         self.folded, self._offset_array = fold_with_offsets(codes_of(document.text))
@@ -30,19 +49,6 @@ class TextIndex:
         self._page_spans = document.page_spans
         self._page_numbers = sorted(self._page_spans)
         self.whole = Stretch(0, len(self.folded))
-        self.derived: dict[type, object] = {}
-
-    @staticmethod
-    def of(document: Document) -> "TextIndex":
-        """The index lives and dies with its document, as the document's own cached properties do."""
-        cache = vars(document)
-        if not isinstance(index := cache.get("_text_index"), TextIndex):
-            index = cache["_text_index"] = TextIndex(document)
-        return index
-
-    def __reduce__(self) -> tuple[type[tuple[()]], tuple[()]]:
-        # A document sent to another process travels without its index.
-        return tuple, ()
 
     @cached_property
     def grams(self) -> Grams:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from structlift.model import Document, Kind
 from structlift.recovery.anchoring.folding import fold
-from structlift.recovery.anchoring.index import Stretch, TextIndex
+from structlift.recovery.anchoring.index import PerDocument, Stretch, TextIndex
 
 _NUMBER = re.compile(
     r"""(?:(?i:chapter|section|part|item|article|appendix|annex|note|unit|lesson|step)[ ]+
@@ -51,9 +51,10 @@ def number_length(text: str, offset: int) -> int:
     return len(fold(found[0])) if found else 0
 
 
-class Lines:
-    def __init__(self, document: Document, index: TextIndex) -> None:
-        self._index, self._document = index, document
+class Lines(PerDocument):
+    def __init__(self, document: Document) -> None:
+        self._index = index = TextIndex.of(document)
+        self._pages = list(document.page_spans)
         self.starts = index.line_starts
         self.keys = [index.folded[start:end] for start, end in pairwise(self.starts)]
         self._reading: defaultdict[str, list[Stretch]] = defaultdict(list)
@@ -92,7 +93,7 @@ class Lines:
     def page_edges(self) -> dict[str, dict[int, int]]:
         """For each line at the top or bottom of several pages: its position on each, by page."""
         edges: defaultdict[str, dict[int, int]] = defaultdict(dict)
-        for page in self._document.page_spans:
+        for page in self._pages:
             lines = self.within(self._index.pages(page, page))
             for line in (*lines[:_EDGE_LINES], *lines[-1:]):
                 edges[self.keys[line]].setdefault(page, self.starts[line])

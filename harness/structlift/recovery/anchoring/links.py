@@ -24,7 +24,8 @@ def anchor_links(
                 missing.append(Unanchored("object", link.starts or next(iter(link.caption), link.object), link.page))
         found: dict[Role, list[Span]] = {role: [] for role in ROLES}
         for role in ROLES:
-            for text in link.texts(role):
+            # The longest first, since a short text may be the opening of a long one.
+            for text in sorted(link.texts(role), key=len, reverse=True):
                 follows = role != "caption" or link.object == "figure"
                 if span and (place := find_text(document, text, span, follows, found[role])):
                     found[role].append(place)

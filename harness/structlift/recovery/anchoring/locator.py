@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
+from rapidfuzz.distance import LCSseq
+
 from structlift.model import Document, Span
 from structlift.recovery.anchoring.folding import fold, weight
 from structlift.recovery.anchoring.index import Stretch, TextIndex
@@ -16,6 +18,8 @@ MOST_OCCURRENCES = 50
 _LEAST_FOUND = 0.5
 _LEAST_FOUND_ELSEWHERE = 0.8
 _MAY_CUT_WORDS = 20
+_STOCK_PHRASE = 30
+_NOT_DIGIT = re.compile(r"\D+")
 _ELLIPSIS = re.compile(r"\.\s?\.\s?\.|…")
 
 
@@ -58,7 +62,8 @@ class Locator:
         if len(parts) > 1:
             options += [self._elided(parts, window) for window in windows]
         matched, stretches = max(options, key=lambda option: option[0], default=(0, []))
-        if not stretches or matched < least * len(key):
+        printed = "".join(self._index.folded[start:end] for start, end in stretches)
+        if not stretches or matched < least * len(key) or not _is_telling(key, printed, matched / len(key)):
             return None
         spans: list[Span] = []
         for span in sorted(map(self._index.span, stretches)):
@@ -92,6 +97,14 @@ class Locator:
         match = best_match(self._index, key, window, _LEAST_FOUND)
         pieces = match.pieces if match else []
         return sum(piece.matched for piece in pieces), [Stretch(piece.start, piece.end) for piece in pieces]
+
+
+def _is_telling(key: str, printed: str, share: float) -> bool:
+    """A stock phrase is not the quotation, and nor is a row's name without its figures."""
+    wanted, there = _NOT_DIGIT.sub("", key), _NOT_DIGIT.sub("", printed)
+    if len(wanted) >= 4 and 10 * len(wanted) >= len(key) and 3 * LCSseq.similarity(wanted, there) < len(wanted):
+        return False
+    return share >= _LEAST_FOUND_ELSEWHERE or weight(printed) >= _STOCK_PHRASE
 
 
 def exact_hits(index: TextIndex, key: str, window: Stretch) -> Iterator[Stretch]:

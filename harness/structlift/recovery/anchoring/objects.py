@@ -154,7 +154,8 @@ class ObjectFinder:
 
 def rows_end(document: Document, end: int, stop: int) -> int:
     """Where the paragraphs after `end` stop reading like a table's rows."""
-    for block in islice(document.blocks, bisect_left(document.blocks, end, key=lambda block: block.start), None):
+    for at in range(bisect_left(document.blocks, end, key=lambda block: block.start), len(document.blocks)):
+        block = document.blocks[at]
         words = document.text[block.start : min(block.end, stop)].split()
         figures = sum(any(map(str.isdigit, word)) for word in words)
         if (

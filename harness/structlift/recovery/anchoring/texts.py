@@ -11,19 +11,30 @@ from structlift.recovery.anchoring.matching import REACH, best_match
 
 _MOST_HITS = 400
 _TELLING = 20
+# What these cost an occurrence, in characters of distance.
+_WRONG_SIDE = 200
+_LOOSE_EDGE = 90
 _LEAST_FOUND = 0.7
 _LEAST_FOUND_FAR_AWAY = 0.85
 
 
 def printed_spans(document: Document, text: str, window: Stretch, most: int = _MOST_HITS) -> list[Span]:
-    """Exact occurrences that stand most apart: lines of their own, or else the starts of lines, or else any."""
+    """The exact occurrences that stand most apart from other text."""
+    found = _loose_edges(document, text, window, most)
+    fewest = min(found.values(), default=0)
+    return [span for span, edges in found.items() if edges == fewest]
+
+
+def _loose_edges(document: Document, text: str, window: Stretch, most: int = _MOST_HITS) -> dict[Span, int]:
+    """Each exact occurrence, with 2 if it starts in mid-line and 1 more if it ends there."""
     index, key = TextIndex.of(document), fold(text)
-    by_edges: dict[int, list[Span]] = {}
+    found = {}
     for hit in islice(exact_hits(index, key, window), most):
-        edges = 2 * index.is_line_edge(hit.start) + index.is_line_edge(hit.end)
-        if edges >= 2 or weight(key) >= _TELLING:
-            by_edges.setdefault(edges, []).append(index.line_span(hit, text))
-    return by_edges[max(by_edges)] if by_edges else []
+        edges = 2 * (not index.is_line_edge(hit.start)) + (not index.is_line_edge(hit.end))
+        span = index.line_span(hit, text)
+        if edges < 2 or weight(key) >= _TELLING or (edges == 2 and document.text_of(span) == text):
+            found[span] = edges
+    return found
 
 
 def misread_span(document: Document, text: str, window: Stretch, least: float = _LEAST_FOUND) -> Span | None:
@@ -45,31 +56,26 @@ def find_text(document: Document, text: str, beside: Span, follows: bool, used: 
     """The occurrence nearest to the object at `beside`, looking first on the side where such a text belongs."""
     index = TextIndex.of(document)
 
-    def remoteness(span: Span) -> tuple[bool, float]:
+    def remoteness(span: Span, loose_edges: int = 0) -> tuple[bool, bool, int]:
         is_after = span.start >= beside.end
         distance = span.start - beside.end if is_after else max(beside.start - span.end, 0)
-        is_cell = span.start < beside.end and span.end > beside.start
+        if is_after != follows and span.start != beside.start:
+            distance = 4 * distance + _WRONG_SIDE
         block = document.block_at(span.start)
-        penalty = 0 if is_after == follows or span.start == beside.start else 3 * distance + 200
-        return is_cell or block.kind is Kind.TABLE, distance + penalty + (block.span != span) + 3 * (
-            document.text_of(span) != text
-        )
+        is_cell = block.kind is Kind.TABLE or (span.start < beside.end and span.end > beside.start)
+        unlikeness = (block.span != span) + 3 * (document.text_of(span) != text) + _LOOSE_EDGE * loose_edges
+        is_used = any(span.start < other.end and other.start < span.end for other in used)
+        return is_used, is_cell, distance + unlikeness
 
-    near = index.around(index.stretch(beside), REACH + len(text))
     if not fold(text):
-        start = max(beside.start - REACH, 0)
-        found = (
-            document.text.find(text, beside.end, beside.end + REACH),
-            document.text.rfind(text, start, beside.start),
-        )
-        return min((Span(at, at + len(text)) for at in found if at >= 0), key=remoteness, default=None)
-    for window, least in ((near, _LEAST_FOUND), (index.whole, _LEAST_FOUND_FAR_AWAY)):
-        spans = printed_spans(document, text, window)
-        if spans:
-            return min(spans, key=lambda span: (span in used, remoteness(span)))
-        span = misread_span(document, text, window, least)
-        # A near miss close by may be a sibling's text, with the true one printed far away.
-        exact = printed_spans(document, text, index.whole, 2) if span and window is near else []
-        if span:
-            return exact[0] if len(exact) == 1 and document.text_of(exact[0]) == text else span
-    return None
+        after = document.text.find(text, beside.end, beside.end + REACH)
+        before = document.text.rfind(text, max(beside.start - REACH, 0), beside.start)
+        return min((Span(at, at + len(text)) for at in (after, before) if at >= 0), key=remoteness, default=None)
+    near = index.around(index.stretch(beside), REACH + len(text))
+    if found := _loose_edges(document, text, near):
+        return min(found, key=lambda span: remoteness(span, found[span]))
+    misread, far = misread_span(document, text, near), printed_spans(document, text, index.whole)
+    # A near miss close by may be a sibling's text, if the very words are printed once, far away.
+    if misread and [document.text_of(span) for span in far] != [text]:
+        return misread
+    return min(far, key=remoteness, default=None) or misread_span(document, text, index.whole, _LEAST_FOUND_FAR_AWAY)

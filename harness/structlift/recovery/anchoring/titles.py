@@ -1,35 +1,29 @@
 """The places where one heading may be, each scored by wording, what follows it, page and box."""
 
-import re
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Prefix
+from rapidfuzz import fuzz
 
 from structlift.model import Block, Document, Heading, Kind, Overlay, Section, Span, iou
 from structlift.recovery.anchoring.folding import fold, margins, weight
 from structlift.recovery.anchoring.index import Stretch, TextIndex
-from structlift.recovery.anchoring.lines import Lines, Listings, Title, number_length
+from structlift.recovery.anchoring.lines import Lines, Listings, Title
 from structlift.recovery.anchoring.locator import exact_hits
 from structlift.recovery.anchoring.matching import best_match
 from structlift.recovery.anchoring.order import MOST_PLACES, Place, near_rank, ranks
+from structlift.recovery.anchoring.printing import Printed, exact_printings, inexact_printings, numbers_agree
 from structlift.recovery.outline import contents_spans
 
 # A whole line, with every cue that the heading gives in agreement, reaches this.
 CERTAIN = 2.9
 
-_MOST_HITS = 200
 _FOLLOWING = 12
-_TELLING = 12
-_DIGITS = re.compile(r"\d+")
-_RUN_IN = re.compile(r"[.:—–。：(（]|\s-\s")
-_ASIDE = re.compile(r" *[(（][^()\n]{1,40}[)）] *(?:\n|\Z)")
-_LEADER = re.compile(r"[ .·…|]{0,300}(?:\d{1,4}|[ivx]{1,5})[ |]*(?:\n|\Z)")
+_KIND_SCORES = {Kind.HEADING: 0.2, Kind.TABLE: -0.4, Kind.CODE: -0.4, Kind.FIGURE: -0.3, Kind.LIST_ITEM: -0.05}
 
 
 class _Sought(NamedTuple):
@@ -44,9 +38,7 @@ class TitleFinder:
     def __init__(self, outline: Sequence[Heading], document: Document, shift: int | None) -> None:
         self._document = document
         self._index = TextIndex.of(document)
-        if not isinstance(lines := self._index.derived.get(Lines), Lines):
-            lines = self._index.derived[Lines] = Lines(document, self._index)
-        self._lines = lines
+        self._lines = Lines.of(document)
         self._sought = [
             _Sought(
                 number,
@@ -89,14 +81,16 @@ class TitleFinder:
         if len(lines) > MOST_PLACES:
             lines = self._followed(sought) or lines
         whole = (self._with_number(sought.title, line) for line in near_rank(lines, *self._ranks[number]))
-        return list(filter(None, (self._place(sought, line, 1.0) for line in whole)))
+        return self._places(sought, ((line, 1.0) for line in whole))
 
     def search(self, number: int, window: Stretch) -> list[Place]:
         """The thorough look: titles that are wrapped, run in, misread or lost."""
         sought = self._sought[number]
-        places = list(filter(None, (self._place(sought, *found) for found in self._printed(sought, window))))
+        places = self._places(sought, exact_printings(self._document, sought.title, window))
         if sought.title.key and not any(place.score >= CERTAIN for place in places):
-            places += filter(None, (self._place(sought, *found) for found in self._misread(sought, window)))
+            # A bookmark, which has a page and no `starts`, is worded more freely than a parser's heading.
+            least = 0.8 if sought.page is None or sought.starts else 0.75
+            places += self._places(sought, inexact_printings(self._document, self._lines, sought.title, window, least))
         if sought.starts:
             places += self._before_starts(sought, window)
         return sorted(places, key=lambda place: -place.score)[:MOST_PLACES]
@@ -114,67 +108,6 @@ class TitleFinder:
                 groups.setdefault(self._index.folded[line.end : line.end + _FOLLOWING], []).append(line)
         return self._by_following[sought.title].get(sought.starts[:_FOLLOWING], [])
 
-    def _printed(self, sought: _Sought, window: Stretch) -> Iterator[tuple[Stretch, float]]:
-        """Exact occurrences, rated by how far they stand apart from the words around them."""
-        index, title = self._index, sought.title
-        for start, end in islice(index.occurrences(title.bare, window), _MOST_HITS):
-            line = index.line_at(start)
-            numbered = bool(title.number) and index.folded.endswith(title.key, 0, end)
-            if numbered:
-                start = end - len(title.key)
-            elif start - line.start == number_length(index.text, index.offset(line.start)):
-                if not _numbers_agree(title.number, index.folded[line.start : start]):
-                    continue
-                start = line.start
-            opens, closes = index.is_line_edge(start), index.is_line_edge(end)
-            if opens and closes:
-                yield Stretch(start, end), 0.98
-                continue
-            span = index.span(Stretch(start, end))
-            if opens and _ASIDE.match(index.text, span.end):
-                yield Stretch(start, line.end), 0.85
-                continue
-            printed = self._document.text_of(span)
-            following = index.text[index.offset(end) : index.offset(end) + 1]
-            is_whole_words = index.is_word_edge(start) and (
-                index.is_word_edge(end) or (printed[-1] + following).swapcase().istitle()
-            )
-            stops = closes or bool(_RUN_IN.search(index.gap_before(end)))
-            begins = opens or bool(_RUN_IN.search(index.gap_before(start)))
-            is_marked = numbered or (printed.isupper() and not following.isdigit() and len(title.bare) > 4)
-            if not is_whole_words or printed[0].islower() or _LEADER.match(index.text, span.end):
-                wording = 0.0
-            elif opens:
-                wording = 0.7 if stops or is_marked else 0.5 if following.isupper() else 0.0
-            else:
-                wording = 0.45 if (begins and (stops or is_marked)) or (is_marked and closes) else 0.0
-            yield Stretch(start, end), wording
-
-    def _misread(self, sought: _Sought, window: Stretch) -> Iterator[tuple[Stretch, float]]:
-        """Lines, and pairs of lines, that nearly are the title."""
-        lines, title = self._lines.within(window), sought.title
-        keys, starts = self._lines.keys[lines.start : lines.stop], self._lines.starts
-        for _, _, at in process.extract(title.key, keys, scorer=fuzz.ratio, score_cutoff=55, limit=5):
-            line = lines[at]
-            for first, last in ((line, line + 1), (line, line + 2), (line - 1, line + 1), (line, line + 3)):
-                if first >= 0 and last < len(starts):
-                    stretch = Stretch(starts[first], starts[last])
-                    span = self._index.span(stretch)
-                    likeness = _likeness(title, Title.of(self._document.text_of(span)))
-                    if likeness:
-                        is_near = likeness >= (0.8 if sought.page is None or sought.starts else 0.75)
-                        yield stretch, 0.9 * likeness**2 if is_near else 0.0
-        # A bookmark often adds to, or shortens, the printed title.
-        for key, _, at in process.extract(title.bare, keys, scorer=Prefix.similarity, score_cutoff=4, limit=5):
-            shorter, longer = sorted((key, title.bare), key=len)
-            is_opening = fuzz.ratio(shorter, longer[: len(shorter)]) >= 88
-            if is_opening and weight(shorter) >= _TELLING and 5 * len(shorter) >= 2 * len(longer):
-                stretch = Stretch(starts[lines[at]], starts[lines[at] + 1])
-                printed = self._document.text_of(self._index.line_span(stretch))
-                is_heading_like = not printed[0].islower() and printed[-1] not in ".,;。" and not printed[-1].isdigit()
-                if is_heading_like and _likeness(title, Title.of(printed)):
-                    yield stretch, 0.5
-
     def _before_starts(self, sought: _Sought, window: Stretch) -> list[Place]:
         index, key = self._index, sought.starts
         found = [(hit.start, 1.0) for hit in islice(exact_hits(index, key, window), MOST_PLACES)]
@@ -189,42 +122,37 @@ class TitleFinder:
             offset = block.start if block.kind is Kind.TABLE else offset
             away = 0 if sought.page is None or block.page is None else block.page - sought.page
             if share == 1 and sought.title.key and (described := self._described_at(sought.heading, offset)):
-                places.append(Place(described, 3.0 if sought.heading.bbox else 2.3))
+                places.append(Place(described, 2.3))
             elif away in (0, 1):
                 score = 0.3 + 0.6 * share + 0.2 * index.is_line_edge(position) - 0.1 * away
                 places.append(Place(Span(offset, offset), score))
         return places
 
     def _described_at(self, heading: Heading, offset: int) -> Span | None:
-        """A span near `offset` that has the heading's very page, box and following characters."""
+        """An empty span near `offset` that has the heading's very page, box and following characters."""
         document = self._document
         spans = [Span(at, at) for at in (offset, offset - 1, offset - 2) if at >= 0]
-        last = bisect_left(document.blocks, offset, key=lambda block: block.start)
-        if heading.bbox and last:
-            spans += (
-                Span(block.start, document.blocks[last - 1].end) for block in document.blocks[max(last - 4, 0) : last]
-            )
         sections = tuple(Section(heading.level, heading.title, span, heading.ignorable) for span in spans)
         described = document.describe(Overlay(sections)).outline or ()
         return spans[described.index(heading)] if heading in described else None
 
+    def _places(self, sought: _Sought, printings: Iterable[Printed]) -> list[Place]:
+        return [place for printed in printings if (place := self._place(sought, *printed))]
+
     def _place(self, sought: _Sought, stretch: Stretch, wording: float) -> Place | None:
-        """`wording` is 1 for a whole line, and 0 for words that only what follows them can show to be a heading."""
         index, heading = self._index, sought.heading
         following = index.folded[stretch.end : stretch.end + len(sought.starts)]
-        likeness = fuzz.ratio(sought.starts, following, score_cutoff=65) / 100 if sought.starts else 0.0
-        is_followed = likeness >= 0.8 and (weight(sought.starts) >= 8 or likeness == 1)
+        likeness = fuzz.ratio(sought.starts, following, score_cutoff=80) / 100 if sought.starts else 0.0
+        is_followed = likeness > 0 and (weight(sought.starts) >= 8 or likeness == 1)
         block = self._document.block_at(index.offset(stretch.start))
         away = 0 if sought.page is None or block.page is None else abs(block.page - sought.page)
         printed = index.folded[stretch.start : stretch.end]
         if wording == 1 and printed != sought.title.key:
-            wording = 0.95 if _numbers_agree(sought.title.number, printed[: -len(sought.title.bare)]) else 0.0
+            wording = 0.95 if numbers_agree(sought.title.number, printed[: -len(sought.title.bare)]) else 0.0
         if not is_followed and not self._is_plausible(sought, stretch, block, wording, away):
             return None
         score = (wording or -0.2) + (likeness if sought.starts else 1) + (1.0, 0.2, 0.0)[min(away, 2)]
-        score += {Kind.HEADING: 0.2, Kind.TABLE: -0.4, Kind.CODE: -0.4, Kind.FIGURE: -0.3, Kind.LIST_ITEM: -0.05}.get(
-            block.kind, 0.0
-        )
+        score += _KIND_SCORES.get(block.kind, 0.0)
         if heading.bbox and block.bbox and not away:
             score += iou(heading.bbox, block.bbox) / 2
         if stretch.start == self._lines.page_edges.get(printed, {}).get(block.page or 0):
@@ -243,10 +171,10 @@ class TitleFinder:
             return False
         if block.kind is not Kind.HEADING and self._is_running_header(sought, stretch, block.page or 0):
             return False
-        is_entry = self._lines.has_leader(stretch.start) or self._lines.has_leader(stretch.end)
         # In a run of titles that end in rising numbers, the numbers are not pages.
         if is_on_its_page or (wording == 1 and sought.title.key[-1].isdigit()):
             return True
+        is_entry = self._lines.has_leader(stretch.start) or self._lines.has_leader(stretch.end)
         return not is_entry and not self._is_in_contents(self._index.offset(stretch.start))
 
     def _is_running_header(self, sought: _Sought, stretch: Stretch, page: int) -> bool:
@@ -267,10 +195,8 @@ class TitleFinder:
             text = self._document.text
             if text[quoted.start : quoted.end].split() == heading.title.split():
                 start = quoted.start
-            if (
-                "".join(self._index.text[quoted.end : self._index.offset(stretch.end)].split())
-                == margins(heading.starts)[0]
-            ):
+            left_over = "".join(text[quoted.end : self._index.offset(stretch.end)].split())
+            if left_over == margins(heading.starts)[0]:
                 end = quoted.end
         return Span(start, end)
 
@@ -290,17 +216,3 @@ class TitleFinder:
         for block, heading in zip(blocks, document.describe(Overlay(sections)).outline or (), strict=True):
             found.setdefault((heading.title, heading.starts), []).append(block)
         return found
-
-
-def _numbers_agree(one: str, other: str) -> bool:
-    """`Chapter 2` agrees with `2`, and any number with none; `12` does not agree with `2`."""
-    shorter, longer = sorted((one, other), key=len)
-    return not shorter or shorter == longer or (longer.endswith(shorter) and not longer[-len(shorter) - 1].isdigit())
-
-
-def _likeness(title: Title, printed: Title) -> float:
-    """Titles that differ in a figure are different titles, however alike the rest is."""
-    figures = [_DIGITS.findall(side.bare) for side in (title, printed)]
-    if not _numbers_agree(title.number, printed.number) or (all(figures) and figures[0][0] != figures[1][0]):
-        return 0.0
-    return max(fuzz.ratio(title.key, printed.key), fuzz.ratio(title.bare, printed.bare), 0) / 100

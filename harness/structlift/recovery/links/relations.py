@@ -109,8 +109,8 @@ def _relation(layout: Layout, kind: ObjectKind, span: Span, texts: _Texts) -> Re
 def text_spans(layout: Layout, lines: Iterable[Line], role: Role) -> tuple[Span, ...]:
     """Consecutive lines of one block make one text, unless each is a note with its own mark."""
     spans: list[Span] = []
-    for before, line in pairwise([None, *sorted(set(lines))]):
-        assert line is not None
+    ordered = sorted(set(lines))
+    for before, line in zip([None, *ordered], ordered, strict=False):
         is_adjacent = (
             before and before.at == line.at and not layout.document.text[before.span.end : line.span.start].strip()
         )
