@@ -8,18 +8,17 @@ from structlift.study.statistics import Difference
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """`text` and `bounds` are for people, and `value` and `interval` for programs. `real` is a difference's."""
+    """`text` and `bounds` are for people, and `value` and `interval` for programs. `real` is a difference's.
+
+    `tone` says how to colour it: `gain` or `loss` for a real difference, or a shade such as `up-2` or `down-1`.
+    """
 
     text: str = ""
     value: float | str | None = None
     bounds: str = ""
     interval: tuple[float, float] | None = None
     real: bool | None = None
-
-    @property
-    def direction(self) -> str:
-        """Which way a real difference goes."""
-        return ("loss" if self.text.startswith("-") else "gain") if self.real else ""
+    tone: str = ""
 
 
 @dataclass(frozen=True)
@@ -81,7 +80,8 @@ def change(difference: Difference | None) -> Cell:
         return Cell()
     interval = difference.interval
     bounds = f"[{points(interval[0])}, {points(interval[1])}]" if interval else ""
-    return Cell(points(difference.value), difference.value, bounds, interval, difference.real)
+    tone = ("gain" if difference.value > 0 else "loss") if difference.real else ""
+    return Cell(points(difference.value), difference.value, bounds, interval, difference.real, tone)
 
 
 def points(difference: float) -> str:

@@ -18,6 +18,21 @@ def measured(summary: Summary) -> list[Measure]:
     return [m for m in MEASURES if any(outcome.value(m) is not None for outcome in summary.conditions.values())]
 
 
+def recipe_line(summary: Summary) -> str:
+    """The settings that matter most, to travel with the numbers."""
+    settings, data, models = (summary.recipe[part] for part in ("settings", "data", "models"))
+    parts = [
+        f"structlift {summary.recipe['version']}",
+        f"budget {settings['budget']} tokens",
+        f"passages of {settings['passage_size']}",
+        f"{settings['ranker']} over the {settings['scope']}",
+        *(f"{role} {model.get('model') or 'embedded'}" for role, model in models.items() if model),
+        f"documents {data['documents'][:8]}",
+        f"questions {data['questions'][:8]}",
+    ]
+    return "; ".join(parts)
+
+
 def result_tables(summary: Summary) -> list[Table]:
     """What the terminal and the Markdown and LaTeX exports show."""
     measure = summary.headline
@@ -32,7 +47,7 @@ def conditions_table(summary: Summary, measure: Measure) -> Table:
     size = f"{counted(summary.questions, 'question')} on {counted(summary.documents, 'document')}"
     note = f"Differences are in points of {MEASURE_NAMES[measure]}."
     if summary.documents > 1:
-        note += f" Brackets hold 95% intervals over documents; those of a column of differences hold together. {_STAR}"
+        note += f" Brackets are 95% intervals over documents, corrected for the number of differences. {_STAR}"
     return Table.of(f"Conditions: {size}", words("Condition", outcomes), columns, note)
 
 

@@ -11,7 +11,7 @@ from rich.console import Console
 from rich.text import Text
 
 from structlift.report.table import Column, Table
-from structlift.report.tables import result_tables
+from structlift.report.tables import recipe_line, result_tables
 from structlift.report.verdict import verdict
 from structlift.study.summary import Summary
 
@@ -37,6 +37,7 @@ def print_summary(summary: Summary) -> None:
     lines += [Text(), Text("Verdict", "bold")]
     for statement in verdict(summary):
         lines += _prose(statement, width, bullet="- ")
+    lines += [Text(), *_prose(recipe_line(summary), width, "dim")]
     Console().print(Text("\n").join(lines), soft_wrap=True)
 
 
@@ -88,7 +89,7 @@ def _strip(column: Column) -> _Strip:
 
     strip = [Text(padded(title, width), "bold"), Text("-" * width, "dim")]
     for cell, text, tail in zip(column.cells, texts, tails, strict=True):
-        number = (padded(text, width - tail_width), _STYLES[cell.direction])
+        number = (padded(text, width - tail_width), _STYLES[cell.tone])
         strip.append(Text.assemble(number, (tail.ljust(tail_width), "dim")))
     return strip
 

@@ -1,0 +1,69 @@
+"""The curves of an ablation."""
+
+from collections.abc import Iterator, Mapping
+from statistics import fmean
+from typing import cast
+
+from structlift.model import ROLES
+from structlift.recovery.damage import DamageKind, Part, damaged_part
+from structlift.report.page.charts import Axis, Plot, Point
+from structlift.report.roles import ablated, by_structure
+from structlift.report.tables import MEASURE_NAMES
+from structlift.study.conditions import BASELINE
+from structlift.study.summary import Measure, Outcome, Summary
+
+_SCORE_TITLES: dict[Part, str] = {
+    "outline": "Outline score",
+    "links": "Link score: mean of caption, note and source",
+    "continuations": "Share of continuations kept",
+    "text": "Share of characters intact",
+}
+
+
+def damage_plots(summary: Summary, measure: Measure) -> Iterator[Plot]:
+    """A plot for each part that was damaged, all on one scale, with the real parsers that have that part."""
+    lines: dict[Part, dict[str, list[Point]]] = {}
+    for kind, steps in ablated(summary, "damage").items():
+        part = damaged_part(cast(DamageKind, kind))
+        if points := [point for outcome in steps.values() if (point := _point(outcome, part, measure))]:
+            lines.setdefault(part, {})[kind] = points
+    spots = {part: _parsers(summary, part, measure) for part in lines}
+    heights = [y for kinds in lines.values() for points in kinds.values() for _, y in points]
+    heights += [y for parsers in spots.values() for _, y in parsers.values()]
+    for part, kinds in lines.items():
+        yield Plot(Axis.of_scores(_SCORE_TITLES[part]), _height(heights, measure), kinds, spots[part])
+
+
+def sweep_plot(summary: Summary, measure: Measure, setting: str) -> Plot | None:
+    series = ablated(summary, "sweep", setting)
+    lines = {
+        name: [(place, y) for place, outcome in enumerate(steps.values()) if (y := outcome.value(measure)) is not None]
+        for name, steps in series.items()
+    }
+    heights = [y for points in lines.values() for _, y in points]
+    steps = Axis.of_steps(list(series[BASELINE]), setting.replace("_", " ").capitalize())
+    return Plot(steps, _height(heights, measure), lines, {}) if heights else None
+
+
+def _height(shares: list[float], measure: Measure) -> Axis:
+    return Axis.in_percent(shares, f"{MEASURE_NAMES[measure].capitalize()}, %")
+
+
+def _point(outcome: Outcome, part: Part, measure: Measure) -> Point | None:
+    named = (outcome.structure_scores.get(name) for name in (ROLES if part == "links" else [part]))
+    scores, value = [score for score in named if score is not None], outcome.value(measure)
+    return (fmean(scores), value) if scores and value is not None else None
+
+
+def _parsers(summary: Summary, part: Part, measure: Measure) -> Mapping[str, Point]:
+    """Each parser under the condition most like the damaged one: using as many of the reference's parts."""
+    structures = by_structure(summary)
+    held = summary.structures[summary.reference].parts if summary.reference else []
+    wanted = {use for use, needs in (("toc", "outline"), ("relations", "links")) if needs in held}
+    spots = {}
+    for outcomes in structures.values():
+        placed = {name: point for name, outcome in outcomes.items() if (point := _point(outcome, part, measure))}
+        if placed:
+            name = min(placed, key=lambda name: len(wanted ^ set(name.split(":")[0].split("+"))))
+            spots[name] = placed[name]
+    return spots

@@ -1,0 +1,133 @@
+"""The questions for the page's list, read in one pass, with only the stretches of text that their contexts show."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import orjson
+
+from structlift.errors import InputError
+from structlift.study.folder import StoredRun
+from structlift.study.rows import ANSWERED, UNASKED
+from structlift.study.summary import Summary
+
+MOST_LISTED = 25_000
+MOST_CHARACTERS = 30_000_000
+
+_Row = Mapping[str, Any]
+_DETAILS = ("text", "evidence", "context", "context_tokens", "evidence_recall", "reply", "judged", "status", "detail")
+
+
+@dataclass(frozen=True)
+class Questions:
+    """JSON for the page's script. `index` is read at once, and `details` when a question is first opened."""
+
+    index: bytes
+    details: bytes
+    listed: int
+    detailed: int
+
+
+def embed_questions(run: StoredRun, summary: Summary) -> Questions:
+    """Past either limit, the questions that are kept are spread over the whole run."""
+    index: list[bytes] = []
+    details: list[bytes] = []
+    excerpts, detailed = _Excerpts(run), 0
+    listed = min(summary.questions, MOST_LISTED)
+    # Half is there from the start, so that a study that fits is whole; the rest comes a share with each question.
+    allowance, share = MOST_CHARACTERS / 2, MOST_CHARACTERS / 2 / listed
+    for number, rows in enumerate(_questions(run)):
+        if number * listed % summary.questions >= listed:
+            continue
+        first, allowance = rows[0], allowance + share
+        outcomes, blames = [_outcome(row) for row in rows], [row["blame"] for row in rows]
+        index.append(_json([*(first[key] for key in ("id", "doc", "question", "answers", "tags")), outcomes, blames]))
+        if allowance <= 0:
+            details.append(b"null")
+            continue
+        allowance -= excerpts.add(rows)
+        details.append(_json([excerpts.place, [[row[field] for field in _DETAILS] for row in rows]]))
+        allowance -= len(details[-1])
+        detailed += 1
+    return Questions(_array(index), _array([_array(details), excerpts.finish()]), len(index), detailed)
+
+
+def _questions(run: StoredRun) -> Iterator[list[_Row]]:
+    """Each question's rows under the study's own conditions."""
+    own = [number for number, condition in enumerate(run.conditions) if condition.facet is None]
+    for rows in zip(*[run.rows()] * len(run.conditions), strict=True):
+        yield [rows[number] for number in own]
+
+
+def _outcome(row: _Row) -> str:
+    if row["status"] == ANSWERED:
+        return "right" if row["correct"] else "wrong"
+    if row["status"] != UNASKED:
+        return "failed"
+    return "unscored" if row["evidence_recall"] is None else "wrong" if row["blame"] else "right"
+
+
+class _Excerpts:
+    """Follows the rows through the run's texts, holding one document's at a time."""
+
+    def __init__(self, run: StoredRun) -> None:
+        self._run, self._documents = run, run.texts()
+        self._doc: str | None = None
+        self._texts: dict[str, str] = {}
+        self._shown: dict[str, bytearray] = {}
+        self._done: list[bytes] = []
+
+    @property
+    def place(self) -> int:
+        """Where the current document's excerpts will stand in the finished list."""
+        return len(self._done)
+
+    def add(self, rows: Sequence[_Row]) -> int:
+        """Keep what one question's rows show, and count the characters that are new."""
+        if not self._texts or self._doc not in (None, rows[0]["doc"]):
+            self._move_to(rows[0]["doc"])
+        added = 0
+        for row in rows:
+            if row["text"] not in self._shown:
+                self._shown[row["text"]] = bytearray(len(self._texts[row["text"]]))
+            shown = self._shown[row["text"]]
+            for span in (*row["evidence"], *row["context"]):
+                if not isinstance(span, str) and shown.find(0, *span) >= 0:
+                    start, end = span
+                    added += shown.count(0, start, end)
+                    shown[start:end] = b"\1" * (end - start)
+        return added
+
+    def finish(self) -> bytes:
+        self._flush()
+        return _array(self._done)
+
+    def _move_to(self, doc: str) -> None:
+        self._flush()
+        for owner, texts in self._documents:
+            if owner in (None, doc):
+                self._doc, self._texts = owner, texts
+                return
+        raise InputError(self._run.folder / "texts.jsonl", f"the text of {doc!r} is missing")
+
+    def _flush(self) -> None:
+        if self._shown:
+            kept = {name: list(_stretches(self._texts[name], shown)) for name, shown in self._shown.items()}
+            self._done.append(_json(kept))
+            self._shown = {}
+
+
+def _stretches(text: str, shown: bytearray) -> Iterator[tuple[int, str]]:
+    end = 0
+    while (start := shown.find(1, end)) >= 0:
+        end = found if (found := shown.find(0, start)) >= 0 else len(shown)
+        yield start, text[start:end]
+
+
+def _json(value: object) -> bytes:
+    # orjson's result keeps its whole working buffer, which is far larger than a short value; a copy does not.
+    return bytes(memoryview(orjson.dumps(value)))
+
+
+def _array(items: Iterable[bytes]) -> bytes:
+    return b"[%b]" % b",".join(items)
