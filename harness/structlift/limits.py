@@ -4,6 +4,7 @@ from structlift.errors import LimitError
 
 FILE_BYTES = 1 << 30
 NESTING = 200
+REVIEW_EDIT_BYTES = 1 << 26
 TABLE_CELLS = 100_000
 CELL_SPAN = 1_000
 TABLE_GRID = 2_000_000
