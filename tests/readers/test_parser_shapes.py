@@ -39,6 +39,13 @@ def test_mineru_4_middle(tmp_path):
     assert "Running" not in document.text
 
 
+def test_mineru_4_keeps_raised_marks_and_number_signs_apart(tmp_path):
+    raised = spans("text", "10")
+    raised["content"].append({"type": "text", "content": "3", "styles": ["superscript"]})
+    page = {"page_idx": 0, "blocks": [raised, {"type": "text", "content": "# of shares"}]}
+    assert read_as(tmp_path, "a.json", {"pages": [page]}).text == "10^3\n\n# of shares"
+
+
 def test_mineru_4_structured_content(tmp_path):
     table = {"type": "table", "content": "|a|1|\n|-|-|", "captions": [{"content": "**Table 1**"}], "footnotes": []}
     document = read_as(tmp_path, "structured_content.json", {"pages": [{"page_idx": 0, "blocks": [table]}]})

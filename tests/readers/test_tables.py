@@ -34,7 +34,16 @@ def test_latex_spans_become_html_spans():
 
 @given(
     ROWS,
-    st.sampled_from([("", ""), ("td", "th"), ("</td>", " </td>\n"), ('"', ""), ("<td>", "<td rowspan=1 colspan=1>")]),
+    st.sampled_from(
+        [
+            ("", ""),
+            ("td", "th"),
+            ("a<", "<b>a</b><br/>b<"),
+            ("</td>", " </td>\n"),
+            ('"', ""),
+            ("<td>", "<td rowspan=1 colspan=1>"),
+        ]
+    ),
 )
 def test_the_shortcut_without_a_tree_agrees_with_lxml(rows, respelling):
     html = table_html(rows).replace(*respelling)

@@ -55,21 +55,26 @@ def _grid(rows: list[_Row]) -> Iterable[list[str]]:
     """Each row with an empty text wherever another cell's span lies."""
     covered_until: dict[int, int] = {}
     last_covered = 0
+    widest = limits.TABLE_GRID // max(len(rows), 1)
     for number, (texts, spans) in enumerate(rows):
         if not spans and number >= last_covered:
             yield texts
             continue
         row: list[str] = []
+        is_covered = number < last_covered
         for place, text in enumerate(texts):
-            while covered_until.get(len(row), 0) > number:
+            while is_covered and covered_until.get(len(row), 0) > number:
                 row.append("")
-            row.append(text)
-            if place in spans:
-                colspan, rowspan = spans[place]
-                if rowspan > 1:
-                    covered_until.update(dict.fromkeys(range(len(row) - 1, len(row) - 1 + colspan), number + rowspan))
-                    last_covered = max(last_covered, number + rowspan)
-                row += [""] * (colspan - 1)
+            if place not in spans:
+                row.append(text)
+                continue
+            colspan, rowspan = spans[place]
+            if rowspan > 1:
+                for column in range(len(row), len(row) + colspan):
+                    covered_until[column] = number + rowspan
+                last_covered = max(last_covered, number + rowspan)
+            row += [text] + [""] * (colspan - 1)
+            if len(row) > widest:
                 _require_room(len(rows), len(row))
         yield row
 
@@ -138,6 +143,8 @@ _PLAIN_TABLE = re.compile(
 )
 _SPAN = re.compile(r"""\s(colspan|rowspan)=["']?(\d+)""")
 _HEADER_CELL = re.compile(r"<th\b")
+_LINE_BREAK = re.compile(r"<br ?/?>")
+_TYPEFACE = re.compile(r"</?(?:[biu]|em|strong|sub)>")
 _NO_SPANS = (" rowspan=1 colspan=1>", ' colspan="1" rowspan="1">', ' rowspan="1" colspan="1">')
 
 
@@ -154,6 +161,8 @@ def _plain_rows(html: str) -> list[_Row] | None:
     if "span=" in body:
         for attributes in _NO_SPANS:
             body = body.replace(attributes, ">")
+    if "<b" in body or "<s" in body or "<i>" in body:
+        body = _TYPEFACE.sub("", _LINE_BREAK.sub(" ", body))
     if "\x00" in body or "\x01" in body:
         return None
     if " " in body or not body.isprintable():

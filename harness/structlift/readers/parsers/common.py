@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from structlift.model import Box, DocumentBuilder, Kind
-from structlift.readers.latex import latex_to_text, math_to_text
+from structlift.readers.latex import latex_to_text, math_to_text, superscript
 from structlift.readers.markdown import add_html_table, add_markdown, plain_text
 from structlift.readers.wording import note_role
 
@@ -70,6 +70,8 @@ def span_text(spans: Iterable[dict[str, Any]]) -> str:
         if "equation" in span["type"]:
             content = math_to_text(content)
             content = f" {content} " if content[:1] == "$" else content
+        elif "superscript" in span.get("styles", ()):
+            content = superscript(content)
         parts.append(content)
     return parts[0] if len(parts) == 1 else "".join(parts).replace("  ", " ")
 
@@ -88,8 +90,10 @@ class ParserOutput(DocumentBuilder):
             return self.add_formula(source, page, box)
         if kind is Kind.CODE:
             return self.add(kind, fenced[1] if (fenced := _FENCED.fullmatch(source)) else source, page, box)
-        marks, source = split_heading(source)
-        return self.add(kind, inline_text(source), page, box, (level or marks) if kind is Kind.HEADING else None)
+        marks, rest = split_heading(source)
+        if kind is Kind.HEADING:
+            return self.add(kind, inline_text(rest), page, box, level or marks)
+        return self.add(kind, inline_text(f"# {rest}" if marks == 1 else rest), page, box)  # "# of shares" is text.
 
     def add_table(self, source: str, page: int | None, box: Box | None) -> int | None:
         """`source` is HTML, a pipe table, a LaTeX table or bare text."""

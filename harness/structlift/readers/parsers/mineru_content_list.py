@@ -1,6 +1,7 @@
 """MinerU's `*_content_list.json`: a flat list of blocks."""
 
 import re
+from collections.abc import Iterable
 from typing import Any
 
 from structlift.model import Box, Document, Kind
@@ -51,12 +52,15 @@ def _text(text: str) -> str:
     return latex_to_text(_ESCAPED_MARK.sub(r"\1", text) if "\\" in text else text)
 
 
+def _texts(texts: str | Iterable[str]) -> Iterable[str]:
+    return map(_text, [texts] if isinstance(texts, str) else texts)
+
+
 def _add_visual(output: ParserOutput, item: dict[str, Any], page: int, box: Box | None) -> int | None:
     type = item["type"]
     prefix = "img" if "img_caption" in item else type
     body = item.get(f"{type}_body") or item.get("content") or ""
-    captions, notes = (item.get(f"{prefix}_{part}") or [] for part in ("caption", "footnote"))
-    captions, notes = ([texts] if isinstance(texts, str) else texts for texts in (captions, notes))
+    captions, notes = item.get(f"{prefix}_caption") or (), item.get(f"{prefix}_footnote") or ()
     kind = VISUALS[type]
     body = inline_text(body) if kind is Kind.FIGURE else body
-    return add_visual(output, kind, body, map(_text, captions), map(_text, notes), page, box)
+    return add_visual(output, kind, body, _texts(captions), _texts(notes), page, box)
