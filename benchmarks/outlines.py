@@ -21,7 +21,7 @@ HIPS = DATA / "headings" / "hips"
 
 
 class Case(NamedTuple):
-    """Of each corpus in order of name, the first, third, fifth... were used to develop the rules."""
+    """Of each corpus in order of name, the first, third, fifth... are the tuning part."""
 
     document: Document
     gold: Outline
@@ -46,8 +46,9 @@ def ohr(folder: str) -> Iterator[Case]:
 
 
 def hips_outline(path: Path) -> Outline:
-    rows = (row for row in csv.reader(File(path).text.splitlines()) if len(row) > 1 and row[0].strip().isdigit())
-    return [(int(row[0]), ",".join(row[1:-1] or row[1:])) for row in rows]
+    """Read line by line, so that a stray quote spoils one heading at most."""
+    rows = (next(csv.reader([line]), []) for line in File(path).text.splitlines())
+    return [(int(row[0]), ",".join(row[1:-1] or row[1:])) for row in rows if row[1:] and row[0].strip().isdigit()]
 
 
 def hips_blocks() -> Iterator[Case]:
@@ -103,10 +104,10 @@ def main() -> None:
             theirs = hips_outline(HIPS / document.id / "candidates.csv") if document.format == "hips" else None
             before.append(outline_teds(gold, theirs or marked(document)))
             scores[tuned_on].append(outline_teds(gold, recovered(document)))
-            each.append((name, document.id, "tuning" if tuned_on else "held out", before[-1], scores[tuned_on][-1]))
+            each.append((name, document.id, "tuning" if tuned_on else "other", before[-1], scores[tuned_on][-1]))
         parts = [f"{mean(part):.3f} ({len(part)})" for part in (scores[True] + scores[False], *scores.values())]
         rows.append((name, f"{mean(before):.3f}", *parts))
-    print_table("Outline TEDS (documents)", ("Input", "Parser's own", "Rules", "Tuning part", "Held-out part"), rows)
+    print_table("Outline TEDS (documents)", ("Input", "Parser's own", "Rules", "Tuning part", "Other part"), rows)
     if "--each" in sys.argv:
         print_table("Outline TEDS by document", ("Input", "Document", "Part", "Parser's own", "Rules"), each)
 

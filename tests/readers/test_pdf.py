@@ -141,6 +141,10 @@ def test_no_bookmarks_is_no_outline(read):
     assert document.overlay.sections is None
 
 
+def test_a_bookmark_cut_in_the_middle_of_a_character(read):
+    assert outline(read(paragraph(), bookmarks=[(1, "Wells \ud83d", 1)]).structure) == [(1, "Wells \ufffd", 1)]
+
+
 def test_bookmarks_5000_deep(read):
     marks = [(level, f"Level {level}", 1) for level in range(1, 5001)]
     assert outline(read(paragraph(), bookmarks=marks).structure) == marks

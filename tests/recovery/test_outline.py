@@ -72,7 +72,8 @@ def test_a_heading_may_open_its_paragraph():
 
 
 def test_lists_captions_dates_and_warnings_are_not_headings():
-    noise = "1. Open the lid\n2. Lower the rope\n3. Read the mark\n\n# Figure 2. Wells\n\n# WARNING\n\n# May 3, 2021\n\n#\n\n"
+    noise = "1. Open the lid\n2. Lower the rope\n3. Read the mark\n\n"
+    noise += "# Figure 2. Wells\n\n# WARNING\n\n# May 3, 2021\n\n#\n\n"
     titles = ["1 Rivers", "2 Lakes", "3 Wells", "4 Seas"]
     assert outline(markdown(sections(titles, "# ", f"{TEXT}\n\n{noise}{TEXT}"))) == [(1, title) for title in titles]
 

@@ -96,7 +96,7 @@ def _add_bookmarks(objects, bookmarks, pages):
             f" /{'Next' if has_sibling else 'First'} {number} 0 R"
         )
         open_numbers[level:] = [number]
-        keys[number] = f"/Title <feff{title.encode('utf-16-be').hex()}>"
+        keys[number] = f"/Title <feff{title.encode('utf-16-be', 'surrogatepass').hex()}>"
         keys[number] += f" /Dest [{pages[page - 1]} /Fit]" if page else ""
     objects[2] = f"<< {keys.pop(3)} >>"
     objects += [f"<< {entry} >>" for entry in keys.values()]

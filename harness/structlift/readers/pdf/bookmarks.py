@@ -1,5 +1,6 @@
 """A PDF's bookmarks: the outline that its author gave it."""
 
+import ctypes
 import re
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -37,14 +38,19 @@ def read_bookmarks(pdf: Any) -> tuple[Heading, ...] | None:
         if not handle or bytes(handle) in seen:
             continue
         seen.add(bytes(handle))
-        bookmark = pdfium.PdfBookmark(handle, pdf, level - 1)
-        target = bookmark.get_dest()
+        target = pdfium.PdfBookmark(handle, pdf, level - 1).get_dest()
         index = target.get_index() if target else None
-        title = " ".join(bookmark.get_title().replace("\0", " ").split())
-        headings.append(Heading(level, title, None if index is None else index + 1))
+        headings.append(Heading(level, _title(handle), None if index is None else index + 1))
         pending.append((raw.FPDFBookmark_GetNextSibling(pdf, handle), level))
         pending.append((raw.FPDFBookmark_GetFirstChild(pdf, handle), level + 1))
     return tuple(headings) or None
+
+
+def _title(handle: Any) -> str:
+    """pypdfium2's `get_title` fails on half a surrogate pair, which a title cut short may end in."""
+    buffer = ctypes.create_string_buffer(raw.FPDFBookmark_GetTitle(handle, None, 0))
+    raw.FPDFBookmark_GetTitle(handle, buffer, len(buffer))
+    return " ".join(buffer.raw.decode("utf-16-le", "replace").replace("\0", " ").split())
 
 
 def with_bookmarks(document: Document, bookmarks: tuple[Heading, ...] | None) -> Document:

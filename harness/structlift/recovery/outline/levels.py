@@ -192,7 +192,7 @@ def _is_matter(heading: _Heading) -> bool:
 
 def _by_stock_title(heading: _Heading, above: _Heading) -> int | None:
     """With nothing else to go by, "Methods" and "Results" hold the headings between them."""
-    if heading.look.size or heading.is_known or above.is_known:
+    if heading.look.size or heading.is_known or above.listing:
         return None
     if heading.line.key in wording.STOCK:
         return 0 if above.line.key in wording.STOCK else 1
