@@ -67,13 +67,15 @@ class Line:
 
 
 def body_style(document: Document) -> Style:
-    """The style of most prose. Short blocks count for little, since labels and index entries can outnumber it."""
+    """The largest of the common styles, since code, notes or labels in smaller type can outweigh the prose."""
     lengths: Counter[Style] = Counter()
     for block in document.blocks:
         if block.kind in _TEXT_KINDS and block.kind is not Kind.HEADING:
             length = block.end - block.start
             lengths[block.style or Style()] += length * (10 if length > wording.LONGEST_TITLE else 1)
-    return max(lengths, key=lengths.__getitem__, default=Style())
+    most = max(lengths.values(), default=0)
+    common = (style for style, length in lengths.items() if length >= most / 3)
+    return max(common, key=lambda style: (style.size or 0, lengths[style]), default=Style())
 
 
 def short_lines(document: Document, body: Style) -> list[Line]:

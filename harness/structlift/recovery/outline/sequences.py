@@ -73,7 +73,9 @@ def _is_candidate(document: Document, line: Line, body: Style) -> bool:
     if number.kind == ("1", 1) and not (wording.is_worded(line.title) and leads_to_text(document, line)):
         return False
     if line.prominent:
-        return wording.reads_as_title(line.title.rstrip(".:：") or "A")
+        # A title may open with a name in lower case, if its number cannot be a quantity.
+        title = line.title.rstrip(".:：") or "A"
+        return wording.reads_as_title(title if number.kind == ("1", 1) else f"A {title}")
     if line.title.endswith(".") and number.scheme not in RANKS and len(number.path) == 1 and not line.look.capitals:
         return False
     return not line.runs_on and wording.reads_as_title(line.title or "A")
