@@ -3,10 +3,10 @@
 import json
 
 import pytest
-from support.command import structlift, structlift_json
 
 from structlift.errors import StructliftError
 from structlift.scoring.collection.run import score
+from support.command import structlift, structlift_json
 
 PAGE = "# Report\n\nalpha one\n\n## Scope\n\nbravo two\n\n| a | b |\n|---|---|\n| 1 | 9:30 |\n\n$$x + y$$\n"
 CONFIG = """end2end_eval:

@@ -10,6 +10,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
+from structlift.errors import StructliftError
 from structlift.scoring.collection.run import score
 from structlift.scoring.protocols import protocol_named
 from structlift.scoring.published.elements import markdown_elements
@@ -201,3 +202,8 @@ def test_any_markdown_is_scored(gold, pred, method):
 @pytest.mark.parametrize("mark", ["\\[", "\\(", "![", "<table>", "| ", "\\begin{table}", "\\text{", "```a "])
 def test_openers_that_never_close_are_text(mark):
     assert [element.kind for element in markdown_elements(f"{mark}x" * 50_000)] == ["text_block"]
+
+
+def test_a_gold_paragraph_too_long_to_join_is_refused():
+    with pytest.raises(StructliftError, match="the limit is 20,000"):
+        page_samples("abc " * 7000, "abc\n\n" * 7000)

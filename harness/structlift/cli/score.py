@@ -15,7 +15,7 @@ def score(
     config: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="A benchmark's own YAML config; may be repeated.")
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write scores.json here.")] = None,
+    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write scores.json and report.html here.")] = None,
     scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
@@ -33,6 +33,11 @@ def score(
     for path, content in files.items():
         write_atomically(path, orjson.dumps(content, option=orjson.OPT_INDENT_2))
         say(f"Wrote {path}")
+    if out:
+        from structlift.report.score_page import write_score_report
+
+        write_score_report(result, out)
+        say(f"Wrote {out / 'report.html'}")
     if json:
         print_json(result.as_json())
     else:

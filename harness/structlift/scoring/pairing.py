@@ -114,5 +114,8 @@ def unpaired(pairs: Iterable[tuple[int, int]], rows: int, columns: int) -> tuple
 
 def _neighbour_costs(gold: Sequence[str], pred: Sequence[str]) -> tuple[Indices, Indices, Costs]:
     rows, columns = neighbours(gold, pred, parts=False)
+    lengths = np.array([len(text) for text in gold])[rows], np.array([len(text) for text in pred])[columns]
+    may_be_alike = np.minimum(*lengths) >= (1 - _UNRELATED) * np.maximum(*lengths)
+    rows, columns = rows[may_be_alike], columns[may_be_alike]
     left, right = [gold[row] for row in rows.tolist()], [pred[column] for column in columns.tolist()]
     return rows, columns, np.asarray(cpdist(left, right, scorer=ned, dtype=np.float64))

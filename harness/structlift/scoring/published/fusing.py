@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from structlift import limits
+from structlift.errors import StructliftError
 from structlift.scoring.pairing import candidates, close_pairs, ned
 
 _PART_OF = 0.6
-_OPENING = 8
+_CLUE = 16
+_MUCH_LONGER = 100
 
 
 class _Proposal(NamedTuple):
@@ -23,9 +26,10 @@ def lies_within(short: str, long: str, limit: float, *, or_equal: bool = False) 
     while allowed / size > limit or (allowed / size == limit and not or_equal):
         allowed -= 1
     last = len(long) - size
-    likely = min(long.find(short[:_OPENING]), last)
-    if likely >= 0 and Levenshtein.distance(short, long[likely : likely + size]) <= allowed:
-        return True
+    for offset in (0, size // 2):
+        likely = min(long.find(short[offset : offset + _CLUE]) - offset, last)
+        if likely >= 0 and Levenshtein.distance(short, long[likely : likely + size]) <= allowed:
+            return True
     start = 0
     while start <= last:
         excess = Levenshtein.distance(short, long[start : start + size]) - allowed
@@ -58,8 +62,13 @@ def fused_units(gold: Sequence[str], pred: Sequence[str], anchor: float) -> list
 
 def _grown(gold: str, pieces: dict[int, str], start: int) -> _Proposal:
     joined, stop = pieces[start], start + 1
-    cost = ned(gold, joined)
+    cost = _distance(gold, joined)
     while stop in pieces and len(pieces[stop]) <= len(gold):
+        if len(gold) > limits.JOINED_PARAGRAPH_CHARACTERS:
+            raise StructliftError(
+                f"quick_match cannot look for the pieces of the gold paragraph {gold[:30]!r}...: it has {len(gold):,} "
+                f"characters and the limit is {limits.JOINED_PARAGRAPH_CHARACTERS:,}. Use --protocol strict."
+            )
         longer = f"{joined} {pieces[stop]}"
         if (new_cost := ned(gold, longer)) > cost or not lies_within(pieces[stop], gold, _PART_OF):
             break
@@ -69,6 +78,15 @@ def _grown(gold: str, pieces: dict[int, str], start: int) -> _Proposal:
         if len(joined) > len(gold):
             break
     return _Proposal(range(start, stop), cost)
+
+
+def _distance(gold: str, pred: str) -> float:
+    """A whole document as one paragraph holds any short text's characters in order, so only insertions are needed."""
+    if len(pred) > _MUCH_LONGER * len(gold):
+        rest = iter(pred)
+        if all(character in rest for character in gold):
+            return (len(pred) - len(gold)) / len(pred)
+    return ned(gold, pred)
 
 
 def _clusters(proposals: list[_Proposal]) -> Iterator[list[_Proposal]]:
