@@ -97,7 +97,7 @@ def main() -> None:
             "apted, ms",
             "Times docling",
             "Times apted",
-            "Score less apted's",
+            "Score's gap to apted",
         ],
         (_compared(rows, columns, alike, docling) for rows, columns in ((10, 5), (100, 10)) for alike in (True, False)),
     )
@@ -112,7 +112,13 @@ def _compared(rows: int, columns: int, alike: bool, docling: Callable[[str, str]
     apted = 1000 * (time.process_time() - started)
     peers = [milliseconds(docling, tables, repeats), apted]
     name = f"{rows * columns:,}, {'misread' if alike else 'unrelated'}"
-    return [name, *ours, *peers, *(peer / max(ours) for peer in peers), round(table_teds(*tables, "more") - exact, 9)]
+    return [
+        name,
+        *ours,
+        *peers,
+        *(peer / max(ours) for peer in peers),
+        round(abs(table_teds(*tables, "more") - exact), 9),
+    ]
 
 
 def _peak_megabytes() -> int:

@@ -191,6 +191,8 @@ def test_a_vast_span_costs_no_more_than_any_wrong_span(protocol):
 def test_tables_past_the_limits_are_refused(protocol):
     with pytest.raises(LimitError, match="cells in a table"):
         table_teds(table("a"), table("a" * (limits.TABLE_CELLS + 1)), protocol)
+    with pytest.raises(LimitError, match="rows in a table"):
+        table_teds(table("a"), table(*[""] * (limits.TABLE_CELLS + 1)), protocol)
     with pytest.raises(LimitError, match="nest"):
         table_teds(table("a"), table(["<b>" * 5000 + "a"]), protocol)
 

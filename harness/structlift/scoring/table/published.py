@@ -21,4 +21,6 @@ def published_html(html: str) -> str:
         inside = attribute.sub("", inside)
     inside = inside.replace("<tbody>", "").replace("</tbody>", "")
     whole = " ".join(f'<html><body><table border="1" >{inside}</table></body></html>'.split())
-    return _COLUMN_GROUP.sub("", _WRAPPERS.sub("", whole))
+    # Searching past the last end tag would take quadratic time.
+    before, end, after = _WRAPPERS.sub("", whole).rpartition("</colgroup>")
+    return _COLUMN_GROUP.sub("", before + end) + after

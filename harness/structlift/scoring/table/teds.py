@@ -1,5 +1,7 @@
 """The score, under each protocol."""
 
+import re
+
 import numpy as np
 from numpy.typing import NDArray
 from rapidfuzz.distance import Levenshtein
@@ -21,7 +23,9 @@ def table_teds(gold_html: str, pred_html: str, protocol: str = "strict", *, stru
 
 def normalise_table(html: str, protocol: str) -> str:
     """The table in the form that the protocol compares, or the empty string if there is no table."""
-    limits.require_within(html.count("<td") + html.count("<th>"), limits.TABLE_CELLS, "cells in a table")
+    if html.count("<") > limits.TABLE_CELLS:
+        for what, tag in (("cells", r"<t[dh]\b"), ("rows", r"<tr\b")):
+            limits.require_within(len(re.findall(tag, html, re.IGNORECASE)), limits.TABLE_CELLS, f"{what} in a table")
     return strict_html(html) if is_strict(protocol) else published_html(html)
 
 
