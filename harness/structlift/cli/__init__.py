@@ -5,8 +5,11 @@ import sys
 import typer
 
 from structlift.cli.diff import diff
+from structlift.cli.draft_questions import draft_questions
+from structlift.cli.init import init
 from structlift.cli.inspect import inspect
 from structlift.cli.recover import recover
+from structlift.cli.review import review
 from structlift.cli.run import ablate, demo, report, run
 from structlift.cli.score import score
 from structlift.errors import StructliftError
@@ -18,7 +21,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, run, ablate, report, score, diff, inspect, recover):
+for command in (demo, run, ablate, report, score, diff, inspect, recover, init, draft_questions, review):
     app.command(command.__name__.replace("_", "-"))(command)
 
 

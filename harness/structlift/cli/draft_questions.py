@@ -1,0 +1,84 @@
+"""`structlift draft-questions`: have a model write a study's questions."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from structlift.cli.common import Endpoint, Json, Model, print_json, progress, say
+from structlift.cli.run import Cache, Concurrency, DryRun, StudyFile
+from structlift.errors import InputError, StructliftError
+
+if TYPE_CHECKING:
+    from structlift.study.drafting.job import Bill, Outcome
+
+
+def draft_questions(
+    study: StudyFile,
+    out: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="The JSON Lines file to add to. [default: the study's]")
+    ] = None,
+    per_document: Annotated[int, typer.Option(metavar="N", min=1, max=1_000, help="Questions a document.")] = 10,
+    endpoint: Endpoint = None,
+    model: Model = None,
+    concurrency: Concurrency = None,
+    cache: Cache = None,
+    dry_run: DryRun = False,
+    json: Json = False,
+) -> None:
+    """Draft questions, with answers and evidence, on a study's documents. Run it again to resume."""
+    from structlift.study.drafting.job import Job
+    from structlift.study.question_file import is_bundled
+    from structlift.study.settings import load_study
+
+    settings = load_study(study)
+    helped = settings.model_copy(update={"answerer": settings.helper_model, "assistant": None})
+    if (helper := helped.answered_by(None, endpoint, model).helper_model) is None:
+        raise StructliftError("Drafting needs an endpoint: give --endpoint and --model, or set `assistant:`.")
+    if concurrency:
+        helper = helper.model_copy(update={"concurrency": concurrency})
+    file = (out or settings.questions).resolve()
+    if is_bundled(file):
+        raise InputError(file, "this is part of structlift; give --out FILE.jsonl")
+    job = Job(settings, file, per_document)
+    if dry_run:
+        bill = job.estimate(helper, cache)
+        print_json(bill) if json else _show_bill(bill)
+        return
+    with progress("Drafting") as advance:
+        outcome = job.run(helper, cache, advance)
+    print_json(outcome) if json else _show(outcome)
+    for error in outcome.unreadable.values():
+        say(f"Skipped {error}")
+    for status, detail in outcome.failure_details.items():
+        say(f"Requests that gave no reply ({status.replace('_', ' ')}): {outcome.failed[status]:,}. {detail}")
+    if not outcome.drafted and (outcome.failed["failed"] or not outcome.already_drafted):
+        raise StructliftError("No question was drafted.")
+    if file != settings.questions:
+        say(f"The study reads {settings.questions}. To use the drafts, point `questions:` at {file}.")
+    say(f"The drafts are model-labelled. Verify them with: structlift review {study}")
+
+
+def _show_bill(bill: "Bill") -> None:
+    cost = "unknown: set `prompt_price` and `completion_price`" if bill.cost is None else f"at most {bill.cost:,.4f}"
+    print(f"To draft:   {bill.questions:,} questions")
+    print(f"Cache hits: {bill.cache_hits:,}")
+    print(f"Requests:   {bill.requests:,} first drafts; at most {bill.most_requests:,} with checks and further tries")
+    print(f"Tokens:     about {bill.prompt_tokens:,} in, at most {bill.most_completion_tokens:,} out (first drafts)")
+    print(f"Cost:       {cost} (first drafts)")
+
+
+def _show(outcome: "Outcome") -> None:
+    from structlift.study.drafting.drafter import REASONS
+    from structlift.study.inputs import listed
+
+    kinds = ", ".join(f"{kind} {count:,}" for kind, count in outcome.kinds.most_common())
+    print(f"Drafted:  {outcome.drafted:,}{f' ({kinds})' if kinds else ''}, into {outcome.file}")
+    if outcome.already_drafted:
+        print(f"Earlier:  {outcome.already_drafted:,}, left as they were")
+    print(f"Dropped:  {sum(outcome.dropped.values()):,}")
+    for reason, count in outcome.dropped.items():
+        print(f"  {count:>6,}  {REASONS[reason]}")
+    print(f"Requests: {outcome.requests:,} made, {outcome.failed.total():,} failed, {outcome.cache_hits:,} cached")
+    if outcome.short:
+        print(f"Short of: {listed(f'{count} on {doc}' for doc, count in outcome.short.items())}")

@@ -1,0 +1,1 @@
+"""Drafting questions with a model."""

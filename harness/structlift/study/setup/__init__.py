@@ -1,0 +1,1 @@
+"""Setting a study up from folders of documents and parsers' output."""
