@@ -65,7 +65,15 @@ def row(marks: Marks, half: int) -> list[object]:
 
 def main() -> None:
     measured = {name: measure(*paths) for name, paths in CORPORA.items()}
-    header = ["Corpus", "Documents / questions", "fixed", "toc", "Lift (95%)", "Shuffled outline", "fixed at its best size"]
+    header = [
+        "Corpus",
+        "Documents / questions",
+        "fixed",
+        "toc",
+        "Lift (95%)",
+        "Shuffled outline",
+        "fixed at its best size",
+    ]
     for half, title in ((1, "Held out"), (0, "Tuned on")):
         print_table(title, header, ([name, *row(marks, half)] for name, marks in measured.items()))
 

@@ -1,6 +1,7 @@
 """`run`, `ablate`, `demo` and `report`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -71,7 +72,7 @@ def _study_command(
         earlier = StoredRun(against) if against else None
         if against and out and against.resolve() == out.resolve():
             raise StructliftError("--against and --out name the same folder.")
-        with progress("Working") as advance:
+        with _saying_how_to_resume(), progress("Working") as advance:
             options = Options(cache, concurrency, scheduler, say=say, progress=lambda _, *count: advance(*count))
             if dry_run:
                 return _show_bill(estimate_study(settings, limit, options), json)
@@ -121,6 +122,18 @@ def _on_bundled(command: Callable[..., None], name: str) -> Callable[..., None]:
     vars(fixed)["__signature__"] = whole.replace(parameters=list(whole.parameters.values())[1:])
     fixed.__annotations__ = command.__annotations__
     return fixed
+
+
+@contextmanager
+def _saying_how_to_resume() -> Iterator[None]:
+    resume = "Replies so far are cached and any earlier run is intact; the same command goes on from here."
+    try:
+        yield
+    except KeyboardInterrupt:
+        say(f"Interrupted. {resume}")
+        raise
+    except OSError as error:
+        raise StructliftError(f"{error}. {resume}") from None
 
 
 def _show(summary: "Summary") -> None:

@@ -16,6 +16,7 @@ from structlift.retrieval.passages import Passages
 from structlift.retrieval.tokens import Meter
 
 _LONGEST_GAP = 64
+_SHORTEST_CUT = 6  # tokens; a scrap of fewer only distracts
 _PATH_SHARE = _NOTES_SHARE = 0.25
 
 
@@ -82,7 +83,7 @@ class Packer:
                 cut = cost > room
                 if cut:
                     span, cost = self._meter.head(span, room)
-                if not cut or cost:
+                if not cut or cost >= (_SHORTEST_CUT if taken else 1):
                     taken[passage] = (beside, place, span)
                     shown.update(new)
                     left = room - cost

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from structlift.answering.picking import Picker
 from structlift.model import Overlay, Question
 from structlift.retrieval.evidence import Evidence
-from structlift.retrieval.packing import Context
 from structlift.retrieval.matching import Embed
+from structlift.retrieval.packing import Context
 from structlift.retrieval.search import Searcher
 from structlift.study.conditions import Condition, Damaged, OwnText, TextKey
 from structlift.study.preparation import Prepared, Text

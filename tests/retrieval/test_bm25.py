@@ -1,0 +1,84 @@
+import math
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from rank_bm25 import BM25Okapi
+
+from structlift.retrieval.bm25 import K1, B, Index, Queries
+from structlift.retrieval.characters import Words
+from structlift.retrieval.languages import Terms, guess_language
+from structlift.retrieval.tokens import count_tokens
+
+
+class PositiveOkapi(BM25Okapi):
+    def _calc_idf(self, holders):
+        self.idf = {word: math.log(1 + (self.corpus_size - n + 0.5) / (n + 0.5)) for word, n in holders.items()}
+
+
+phrases = st.lists(st.sampled_from(["ox", "elk", "yak", "emu", "gnu", "koi"]), min_size=1, max_size=12)
+
+
+@given(st.lists(phrases, min_size=1, max_size=8), st.lists(phrases, min_size=1, max_size=4))
+def test_scores_equal_rank_bm25s(passages, questions):
+    lines = [" ".join(words) for words in passages]
+    edges = np.cumsum([0, *(len(line) + 1 for line in lines)])
+    queries = Queries([" ".join(words) for words in questions], Terms("none"))
+    hits = queries.find_in(*Words("\n".join(lines)).spelled())
+    index = Index(hits.bag(np.column_stack((edges[:-1], edges[1:])), np.arange(len(lines)), len(lines)), queries)
+    oracle = PositiveOkapi(passages, k1=K1, b=B)
+    expected = [oracle.get_scores(set(words)) for words in questions]
+    np.testing.assert_allclose(index.scores(slice(None)), expected, rtol=1e-5)
+    np.testing.assert_allclose(index.scores(slice(1, 3)), np.array(expected)[1:3], rtol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("किताब कुतुब", ["किताब", "कुतुब"]),
+        ("cost 1,056.5, or 4.2.", ["cost", "1,056.5", "or", "4.2"]),
+        ("GPU显存大", ["GPU", "显", "存", "大", "显存", "存大"]),
+        ("ไม้ดี", ["ไ", "ม้", "ดี", "ไม้", "ม้ดี"]),
+        ("", []),
+    ],
+)
+def test_words(text, words):
+    assert Words(text).spelled()[0] == words
+
+
+@pytest.mark.parametrize(
+    ("language", "one", "other"),
+    [
+        ("english", "Running", "runs"),
+        ("english", "café", "cafe\u0301"),
+        ("english", "ﬁnance", "finance"),
+        ("english", "1,056", "1056"),
+        ("english", "книгами", "книги"),
+        ("german", "Häusern", "Haus"),
+    ],
+)
+def test_forms_of_a_word_share_a_term(language, one, other):
+    terms = Terms(language)
+    assert terms[one] == terms[other] != ""
+
+
+def test_vowel_marks_tell_words_apart():
+    assert Terms("english")["किताब"] != Terms("english")["कुतुब"]
+
+
+def test_language_is_told_from_function_words():
+    assert guess_language("Der Umsatz ist mit den Preisen gestiegen und die Kosten nicht".split()) == "german"
+    assert guess_language("Le chiffre est dans les comptes et la note".split()) == "french"
+    assert guess_language(["销", "售"]) == "english"
+
+
+@given(st.text())
+def test_only_white_space_is_free(text):
+    tokens = count_tokens(text, None)
+    assert tokens <= len(text)
+    assert tokens > 0 or not any(map(str.isalnum, text))
+
+
+def test_a_run_with_no_separator_is_not_one_token():
+    assert count_tokens("a" * 9000, None) == 1000
