@@ -8,7 +8,8 @@ from rank_bm25 import BM25Okapi
 
 from structlift.retrieval.bm25 import K1, B, Index, Queries
 from structlift.retrieval.characters import Words
-from structlift.retrieval.languages import Terms, guess_language
+from structlift.retrieval.languages import guess_language, search_term
+from structlift.retrieval.order import best_first
 from structlift.retrieval.tokens import count_tokens
 
 
@@ -24,13 +25,26 @@ phrases = st.lists(st.sampled_from(["ox", "elk", "yak", "emu", "gnu", "koi"]), m
 def test_scores_equal_rank_bm25s(passages, questions):
     lines = [" ".join(words) for words in passages]
     edges = np.cumsum([0, *(len(line) + 1 for line in lines)])
-    queries = Queries([" ".join(words) for words in questions], Terms("none"))
+    queries = Queries([" ".join(words) for words in questions], "none")
     hits = queries.find_in(*Words("\n".join(lines)).spelled())
     index = Index(hits.bag(np.column_stack((edges[:-1], edges[1:])), np.arange(len(lines)), len(lines)), queries)
     oracle = PositiveOkapi(passages, k1=K1, b=B)
     expected = [oracle.get_scores(set(words)) for words in questions]
     np.testing.assert_allclose(index.scores(slice(None)), expected, rtol=1e-5)
     np.testing.assert_allclose(index.scores(slice(1, 3)), np.array(expected)[1:3], rtol=1e-5)
+
+
+@given(st.integers(1, 400), st.integers(1, 30), st.integers(1, 50))
+def test_the_order_is_that_of_a_stable_sort(width, wanted, distinct):
+    scores = np.random.default_rng(width).integers(distinct, size=(3, width)).astype(np.float32) / 7
+    for row, ranked in zip(scores, best_first(scores, wanted), strict=True):
+        assert list(ranked) == sorted(range(width), key=lambda column: -row[column])
+
+
+@given(st.text(st.characters() | st.sampled_from("显存ม้a1, \x1c\ud800")))
+def test_each_word_is_spelled_as_it_stands_at_its_offset(text):
+    for word, offset in zip(*Words(text).spelled(), strict=True):
+        assert text.startswith(word, offset)
 
 
 @pytest.mark.parametrize(
@@ -59,12 +73,11 @@ def test_words(text, words):
     ],
 )
 def test_forms_of_a_word_share_a_term(language, one, other):
-    terms = Terms(language)
-    assert terms[one] == terms[other] != ""
+    assert search_term(one, language) == search_term(other, language) != ""
 
 
 def test_vowel_marks_tell_words_apart():
-    assert Terms("english")["किताब"] != Terms("english")["कुतुब"]
+    assert search_term("किताब", "english") != search_term("कुतुब", "english")
 
 
 def test_language_is_told_from_function_words():

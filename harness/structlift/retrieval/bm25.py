@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from structlift.retrieval.characters import Offsets, Words
-from structlift.retrieval.languages import Terms
+from structlift.retrieval.languages import search_term
 
 Scores = NDArray[np.float32]
 
@@ -20,22 +21,26 @@ _FUNCTION_WORD, _UNASKED = -2, -1
 class Queries:
     """The questions' terms. No other term can affect a ranking, so no other is indexed."""
 
-    def __init__(self, questions: Sequence[str], terms: Terms) -> None:
-        self._terms = terms
+    def __init__(self, questions: Sequence[str], language: str) -> None:
         spelled, offsets = Words("\n".join(questions)).spelled()
         owners = np.searchsorted(np.cumsum([len(question) + 1 for question in questions]), offsets, "right")
-        self._columns = {"": _FUNCTION_WORD}
-        columns = np.array([self._columns.setdefault(terms[word], len(self._columns) - 1) for word in spelled], np.intp)
-        self.term_count = len(self._columns) - 1
+        known = {"": _FUNCTION_WORD}
+        terms = (search_term(word, language) for word in spelled)
+        columns = np.array([known.setdefault(term, len(known) - 1) for term in terms], np.intp)
+        self._column_of = cache(lambda word: known.get(search_term(word, language), _UNASKED))
+        self.term_count = len(known) - 1
         asked = columns >= 0
-        self.matrix = _counted(owners[asked], columns[asked], len(questions), self.term_count)
-        self.matrix.data[:] = 1
+        self._matrix = _counted(owners[asked], columns[asked], len(questions), self.term_count)
+
+    def terms_of(self, questions: slice) -> tuple[Offsets, Offsets]:
+        """The distinct terms of each question in turn, and the bounds of each question among them."""
+        first, last, _ = questions.indices(self._matrix.shape[0])
+        bounds = self._matrix.indptr[first : last + 1]
+        return self._matrix.indices[bounds[0] : bounds[-1]], bounds - bounds[0]
 
     def find_in(self, spelled: Sequence[str], offsets: Offsets) -> "Hits":
-        terms, columns = self._terms, self._columns
-        column_of = {word: columns.get(terms[word], _UNASKED) for word in set(spelled)}
         order = np.argsort(offsets, kind="stable")
-        found = np.fromiter(map(column_of.__getitem__, spelled), np.intp, len(spelled))[order]
+        found = np.fromiter(map(self._column_of, spelled), np.intp, len(spelled))[order]
         offsets = offsets[order]
         return Hits(offsets[found != _FUNCTION_WORD], offsets[found >= 0], found[found >= 0])
 
@@ -75,7 +80,7 @@ class Index:
 
     def __init__(self, bag: Bag, queries: Queries) -> None:
         count = len(bag.lengths)
-        self._queries = queries.matrix
+        self._queries = queries
         self._weights = weights = _counted(bag.columns, bag.items, queries.term_count, count)
         holders = np.diff(weights.indptr)
         idf = np.log1p((count - holders + 0.5) / (holders + 0.5))
@@ -84,12 +89,16 @@ class Index:
 
     def scores(self, questions: slice) -> Scores:
         """A row per question and a column per item."""
-        whole = questions.indices(self._queries.shape[0]) == (0, self._queries.shape[0], 1)
-        scores: Scores = ((self._queries if whole else self._queries[questions]) @ self._weights).toarray()
+        terms, bounds = self._queries.terms_of(questions)
+        postings = self._weights[terms]
+        # Repeated cells add up when made dense, which is several times faster than a sparse product.
+        cells = (postings.data, postings.indices, postings.indptr[bounds])
+        scores: Scores = csr_array(cells, shape=(len(bounds) - 1, postings.shape[1])).toarray()
         return scores
 
 
 def _counted(rows: Offsets, columns: Offsets, height: int, width: int) -> csr_array:
     cells, counts = np.unique(rows * width + columns, return_counts=True)
     row_starts = np.searchsorted(cells, np.arange(height + 1) * width)
-    return csr_array((counts.astype(np.float32), cells % max(width, 1), row_starts), shape=(height, width))
+    layout = (cells % max(width, 1)).astype(np.int32), row_starts.astype(np.int32)
+    return csr_array((counts.astype(np.float32), *layout), shape=(height, width))

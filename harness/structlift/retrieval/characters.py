@@ -36,9 +36,8 @@ def as_array(spans: Sequence[tuple[int, int]]) -> Offsets:
     return np.fromiter(chain.from_iterable(spans), np.intp, 2 * len(spans)).reshape(-1, 2)
 
 
-def classify(text: str) -> NDArray[np.uint8]:
+def classify(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
     """Each character's class. A separator between two digits counts as a digit."""
-    codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
     classes = _CLASSES.take(codes)
     if not classes.all():
         for code in np.unique(codes[classes == Class.UNKNOWN]).tolist():
@@ -68,14 +67,19 @@ class Words:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.classes = classify(text)
+        self._codes = np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+        self.classes = classify(self._codes)
         self.starts, self.ends = word_bounds(self.classes)
 
     def spelled(self) -> tuple[list[str], Offsets]:
         """Every word and its offset, then every pair of neighbouring characters of an unspaced script."""
         starts, ends = self.starts, self.ends
+        touching = np.flatnonzero(ends[:-1] == starts[1:])
+        # Blanking all else and splitting once is far faster than slicing each word out.
+        blanked = np.where(self.classes >= Class.UNSPACED.value, self._codes, np.uint32(ord(" ")))
+        parted = np.insert(blanked, ends[touching], ord(" ")) if len(touching) else blanked
+        words = str(parted.data, "utf-32-le").split()
         unspaced = self.classes[starts] == Class.UNSPACED.value
-        pairs = np.flatnonzero(unspaced[:-1] & unspaced[1:] & (ends[:-1] == starts[1:]))
-        starts, ends = np.concatenate((starts, starts[pairs])), np.concatenate((ends, ends[pairs + 1]))
-        text = self.text
-        return [text[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True)], starts
+        pairs = touching[unspaced[touching] & unspaced[touching + 1]]
+        words += [words[first] + words[first + 1] for first in pairs.tolist()]
+        return words, np.concatenate((starts, starts[pairs]))

@@ -58,27 +58,18 @@ def guess_language(words: Sequence[str]) -> str:
     return max(_FUNCTION_WORDS, key=lambda language: sum(sample[word] for word in _FUNCTION_WORDS[language]))
 
 
-class Terms(dict[str, str]):
-    """Maps a word as spelled to its search term, or to "" for a function word."""
-
-    def __init__(self, language: str) -> None:
-        self._language = language
-        self._function_words = _FUNCTION_WORDS.get(language, frozenset())
-
-    def __missing__(self, word: str) -> str:
-        folded, language = word.lower(), self._language
-        if not word.isascii():
-            folded = unicodedata.normalize("NFKC", word).casefold().replace("\xad", "")
-            script = unicodedata.name(word[0], "").partition(" ")[0]
-            language = _STEMMER_OF_SCRIPT.get(script, language) if self._function_words else language
-        if folded in self._function_words:
-            term = ""
-        elif language == "none" or folded[:1].isdigit():
-            term = folded.replace(",", "")
-        else:
-            term = _stemmer(language).stemWord(folded)
-        self[word] = term
-        return term
+def search_term(word: str, language: str) -> str:
+    """What a word as spelled is searched as: "" for a function word."""
+    folded, function_words = word.lower(), _FUNCTION_WORDS.get(language, ())
+    if not word.isascii():
+        folded = unicodedata.normalize("NFKC", word).casefold().replace("\xad", "")
+        script = unicodedata.name(word[0], "").partition(" ")[0]
+        language = _STEMMER_OF_SCRIPT.get(script, language) if function_words else language
+    if folded in function_words:
+        return ""
+    if language == "none" or folded[:1].isdigit():
+        return folded.replace(",", "")
+    return str(_stemmer(language).stemWord(folded))
 
 
 @cache

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
+from functools import cached_property, partial
+from typing import Literal, Self
 
 import numpy as np
 
 from structlift.model import Span
 from structlift.retrieval.bm25 import Bag, Hits, Index, Queries, Scores
-from structlift.retrieval.characters import Offsets, as_array
+from structlift.retrieval.characters import Offsets, Words, as_array
 from structlift.retrieval.headings import Headings
+from structlift.retrieval.languages import guess_language
 from structlift.retrieval.passages import Passages
 
 Ranker = Literal["bm25", "dense", "hybrid"]
@@ -32,6 +33,19 @@ class Searchable:
     contents: Sequence[Span]
     embed: Embed | None
 
+    @classmethod
+    def of(
+        cls,
+        words: Words,
+        questions: Sequence[str],
+        contents: Sequence[Span],
+        language: str = "auto",
+        embed: Embed | None = None,
+    ) -> Self:
+        spelled, offsets = words.spelled()
+        queries = Queries(questions, guess_language(spelled) if language == "auto" else language)
+        return cls(words.text, questions, queries, queries.find_in(spelled, offsets), contents, embed)
+
 
 class Matcher:
     """Scores are shares of each question's best. Those of sections have a last column for the text before any."""
@@ -41,8 +55,6 @@ class Matcher:
         self._spans = as_array(passages.spans)
         self._lexical = ranker != "dense" or searchable.embed is None
         self._embed = searchable.embed if ranker != "bm25" else None
-        # A table's rows are indexed with its header and caption.
-        self._labels = {part: [*unit.caption, *unit.header] for unit in passages.units for part in unit.body}
 
     def passages(self, questions: slice) -> Scores:
         return _mean(self._passage_scorers, questions)
@@ -64,12 +76,12 @@ class Matcher:
         if self._lexical:
             count = len(self._spans)
             bags = [self._searchable.hits.bag(self._spans, np.arange(count), count)]
-            if self._labels or self._passages.sections:
+            if self._passages.labels or self._passages.sections:
                 # Scored with and without its labels, a passage gains by them yet is not drowned in them.
                 bags.append(bags[0] + self._label_bag(count))
             scorers = [self._bm25(bag) for bag in bags]
-            lexical = [lambda questions: _mean(scorers, questions)]
-        return lexical + self._dense(lambda: list(map(self._labelled_text, range(len(self._spans)))))
+            lexical = [partial(_mean, scorers)] if len(scorers) > 1 else scorers
+        return lexical + self._dense(lambda: labelled_texts(self._searchable.text, self._passages, self._headings))
 
     @cached_property
     def _title_scorers(self) -> list[Scorer]:
@@ -99,15 +111,10 @@ class Matcher:
     def _label_bag(self, count: int) -> Bag:
         paths = self._headings.path_table[self._passages.section_of]
         under, places = np.nonzero(paths >= 0)
-        parts, labels = as_array([(part, label) for part, labels in self._labels.items() for label in labels]).T
+        pairs = [(part, label) for part, labels in self._passages.labels.items() for label in labels]
+        parts, labels = as_array(pairs).T
         titles = self._title_hits.bag(self._headings.spans[paths[under, places]], under, count)
         return titles + self._searchable.hits.bag(self._spans[labels], parts, count)
-
-    def _labelled_text(self, passage: int) -> str:
-        passages, text = self._passages, self._searchable.text
-        path = [passages.sections[heading].title for heading in self._headings.paths[passages.section_of[passage]]]
-        spans = (passages.spans[number] for number in (*self._labels.get(passage, ()), passage))
-        return "\n".join([" > ".join(path), *(text[start:end] for start, end in spans)]).strip()
 
     def _bm25(self, bag: Bag) -> Scorer:
         return Index(bag, self._searchable.queries).scores
@@ -127,13 +134,24 @@ class Matcher:
         return [scores]
 
 
+def labelled_texts(text: str, passages: Passages, headings: Headings) -> list[str]:
+    """Each passage after its heading path and, for a table's rows, the caption and header."""
+
+    def labelled(passage: int) -> str:
+        path = [passages.sections[heading].title for heading in headings.paths[passages.section_of[passage]]]
+        spans = (passages.spans[number] for number in (*passages.labels.get(passage, ()), passage))
+        return "\n".join([" > ".join(path), *(text[start:end] for start, end in spans)]).strip()
+
+    return list(map(labelled, range(len(passages.spans))))
+
+
 def _mean(scorers: Sequence[Scorer], questions: slice) -> Scores:
-    total = _relative(scorers[0](questions))
+    total = _relative(scorers[0](questions), 1 / len(scorers))
     for scorer in scorers[1:]:
-        total += _relative(scorer(questions))
-    return total / len(scorers)
+        total += _relative(scorer(questions), 1 / len(scorers))
+    return total
 
 
-def _relative(scores: Scores) -> Scores:
-    scores /= np.maximum(scores.max(axis=1, keepdims=True), 1e-9)
+def _relative(scores: Scores, best: float = 1) -> Scores:
+    scores *= best / np.maximum(scores.max(axis=1, keepdims=True), 1e-9)
     return scores

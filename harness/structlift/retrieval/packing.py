@@ -2,16 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
 
 from structlift.model import Span
 from structlift.retrieval.bm25 import Scores
 from structlift.retrieval.companions import Companions
 from structlift.retrieval.headings import Headings
+from structlift.retrieval.order import best_first
 from structlift.retrieval.passages import Passages
 from structlift.retrieval.tokens import Meter
 
@@ -51,19 +47,14 @@ class Packer:
     def __init__(self, meter: Meter, passages: Passages, headings: Headings, budget: int) -> None:
         self._meter, self._passages, self._headings, self._budget = meter, passages, headings, budget
         self._costs = meter.costs(passages.spans)
+        self._likely_enough = 8 + 2 * budget * len(self._costs) // max(sum(self._costs), 1)
         self._paths: dict[int, tuple[int, ...]] = {}
         self._companions = Companions(meter.text, passages, self._costs, round(_NOTES_SHARE * budget))
 
     def pack(self, scores: Scores) -> Iterator[Context]:
         """A context for each row of non-negative scores. Ties go to the earlier passage."""
-        count = scores.shape[1]
-        # The bits of a non-negative float sort as it does, which leaves room for the position beside them.
-        keys = np.arange(count) - (scores.view(np.int32).astype(np.int64) << 32)
-        enough = 16 + 4 * self._budget * count // max(sum(self._costs), 1)
-        if enough < count:
-            keys.partition(enough)
-        for row, best, rest in zip(scores, _positions(keys[:, :enough]), keys[:, enough:], strict=True):
-            yield self._show(*self._fill(chain(best, _later(rest)), row))
+        for row, ranked in zip(scores, best_first(scores, self._likely_enough), strict=True):
+            yield self._show(*self._fill(ranked, row))
 
     def _fill(self, ranked: Iterable[int], scores: Scores) -> tuple[dict[int, tuple[int, int, Span]], int]:
         """Each passage taken, with the passage that it is shown beside, its place there, and its span."""
@@ -122,12 +113,3 @@ class Packer:
 
 def _adjoins(text: str, end: int, start: int) -> bool:
     return start <= end or (start - end < _LONGEST_GAP and text[end:start].isspace())
-
-
-def _positions(keys: NDArray[np.int64]) -> Any:
-    return (np.sort(keys) & 0xFFFFFFFF).tolist()
-
-
-def _later(keys: NDArray[np.int64]) -> Iterator[int]:
-    """Sorted only if the best passages did not fill the budget."""
-    yield from _positions(keys)

@@ -49,6 +49,11 @@ class Passages:
     units: list[Unit]
     joined: list[tuple[int, int]]
 
+    @cached_property
+    def labels(self) -> dict[int, list[int]]:
+        """The caption and header that each passage of a table's rows is indexed with."""
+        return {part: [*unit.caption, *unit.header] for unit in self.units for part in unit.body}
+
 
 class Cutter:
     """Cuts one text at one passage size, in characters. Conditions that share a stretch share its cutting."""

@@ -4,18 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from structlift.model import Overlay, Span
-from structlift.retrieval.bm25 import Queries
 from structlift.retrieval.characters import Words
 from structlift.retrieval.headings import Headings
-from structlift.retrieval.languages import Terms, guess_language
 from structlift.retrieval.matching import Embed, Ranker, Searchable
 from structlift.retrieval.packing import Context, Packer, merged
 from structlift.retrieval.passages import Cutter
 from structlift.retrieval.ranking import Ranking
 from structlift.retrieval.tokens import Meter
-
-# Questions are scored in batches of about this many scores, to bound memory.
-_BATCH_SCORES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -40,9 +35,7 @@ class Searcher:
         embed: Embed | None = None,
     ) -> None:
         words = Words(text)
-        spelled, offsets = words.spelled()
-        queries = Queries(questions, Terms(guess_language(spelled) if language == "auto" else language))
-        self._searchable = Searchable(text, questions, queries, queries.find_in(spelled, offsets), contents, embed)
+        self._searchable = Searchable.of(words, questions, contents, language, embed)
         self._meter, self._tokenizer = Meter(words, tokenizer), tokenizer
         self._cutters: dict[int, Cutter] = {}
         self._rankings: dict[tuple[object, ...], tuple[Overlay, Ranking]] = {}
@@ -53,9 +46,7 @@ class Searcher:
         if not ranking.passages.spans:
             return [Context()] * count
         packer = Packer(self._meter, ranking.passages, ranking.headings, search.budget)
-        step = max(_BATCH_SCORES // len(ranking.passages.spans), 1)
-        batches = (slice(start, start + step) for start in range(0, count, step))
-        return [context for batch in batches for context in packer.pack(ranking.scores(batch, picks[batch]))]
+        return [context for batch in ranking.batches() for context in packer.pack(ranking.scores(batch, picks[batch]))]
 
     def context_of(self, spans: Sequence[Span], budget: int) -> Context:
         """These very spans, as far as the budget goes."""
