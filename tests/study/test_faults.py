@@ -144,7 +144,7 @@ def test_no_question_is_lost_or_doubled_when_30_percent_of_requests_fail(tmp_pat
 def test_local_workers_give_the_same_rows(tmp_path, monkeypatch):
     study = gauge_study(tmp_path, 8)
     structlift.run(study, tmp_path / "alone")
-    monkeypatch.setattr(runner, "_BYTES_WORTH_WORKERS", 0)
+    monkeypatch.setattr(runner, "_WORTH_STARTING_WORKERS", 0)
     structlift.run(study, tmp_path / "spread")
     assert rows_of(tmp_path / "spread") == rows_of(tmp_path / "alone")
 

@@ -32,8 +32,9 @@ Done = TypeVar("Done")
 # Called with a stage's name, the count done and the total.
 Progress = Callable[[str, int, int], None]
 
-# Below this much input, starting workers takes longer than the work.
-_BYTES_WORTH_WORKERS = 12_000_000
+# Work is counted in bytes read. A condition adds a share of that, and a row as much as so many bytes.
+_CONDITION_SHARE, _BYTES_PER_ROW = 0.1, 200
+_WORTH_STARTING_WORKERS = 20_000_000
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,7 @@ class Runner:
         possible = (set(get_args(Part)), set(get_args(Part)) - {"text"})
         self.conditions = [c for parts in possible for c in self._plan(dict.fromkeys(study.structures, parts))]
         self._require_models()
-        sizes = {entry.paths: entry.size for case in cases for entry in case.entries}
-        self._spread = sum(sizes.values()) > _BYTES_WORTH_WORKERS
+        self._spread = len(cases) > 1 and self._work() > _WORTH_STARTING_WORKERS
 
     def __enter__(self) -> Self:
         # Prepared documents wait on disk between the passes, so that memory follows the largest one.
@@ -145,6 +145,11 @@ class Runner:
     def _picks(self) -> bool:
         return any(condition.mode == "pick" for condition in self.conditions)
 
+    def _work(self) -> float:
+        size = sum({entry.paths: entry.size for case in self._cases for entry in case.entries}.values())
+        conditions = len({condition.name for condition in self.conditions})
+        return size + conditions * (size * _CONDITION_SHARE + self.question_count * _BYTES_PER_ROW)
+
     def _plan(self, parts: Parts) -> list[Condition]:
         return (plan_ablation if self._study.ablation else plan_conditions)(self._study, parts)
 
@@ -161,8 +166,7 @@ class Runner:
         """Work that asks a model stays in this process, which holds the cache and the limit on concurrency."""
         if here:
             return map(work, jobs)
-        spread = self._spread and len(self._cases) > 1
-        return map_documents(work, jobs, spread=spread, scheduler=self._options.scheduler)
+        return map_documents(work, jobs, spread=self._spread, scheduler=self._options.scheduler)
 
 
 def _prepare_packed(

@@ -114,7 +114,7 @@ class Survey:
     def lines(self) -> Iterator[str]:
         for name, text in self.texts.items():
             label = f"Text @{name}" if name else "Text"
-            yield f"{label}: {self.documents - len(text.missing):,} documents, {text.characters:,} characters"
+            yield f"{label}: documents {self.documents - len(text.missing):,}, characters {text.characters:,}"
             if text.missing:
                 yield f"  nothing for {listed(text.missing)}; their questions still count"
             if text.lost_evidence:
