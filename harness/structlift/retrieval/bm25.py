@@ -98,7 +98,8 @@ class Index:
 
 
 def _counted(rows: Offsets, columns: Offsets, height: int, width: int) -> csr_array:
-    cells, counts = np.unique(rows * width + columns, return_counts=True)
-    row_starts = np.searchsorted(cells, np.arange(height + 1) * width)
+    narrowest = np.min_scalar_type((height + 1) * (width + 1))  # Sorting is most of the work.
+    cells, counts = np.unique((rows * width + columns).astype(narrowest), return_counts=True)
+    row_starts = np.searchsorted(cells, (np.arange(height + 1) * width).astype(narrowest))
     layout = (cells % max(width, 1)).astype(np.int32), row_starts.astype(np.int32)
     return csr_array((counts.astype(np.float32), *layout), shape=(height, width))

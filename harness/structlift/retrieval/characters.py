@@ -56,8 +56,8 @@ def word_bounds(classes: NDArray[np.uint8]) -> tuple[Offsets, Offsets]:
     starts, ends = inside[1:] > inside[:-1], inside[1:] < inside[:-1]
     unspaced = padded == Class.UNSPACED.value
     if unspaced.any():
-        bases = np.maximum.accumulate(np.where(padded == Class.MARK, 0, np.arange(len(padded))))
-        breaks = (unspaced[1:] | unspaced[bases[:-1]]) & (padded[1:] != Class.MARK) & inside[1:] & inside[:-1]
+        bases = np.maximum.accumulate(np.arange(len(padded), dtype=np.uint32) * (padded != Class.MARK.value))
+        breaks = (unspaced[1:] | unspaced[bases[:-1]]) & (padded[1:] != Class.MARK.value) & inside[1:] & inside[:-1]
         starts, ends = starts | breaks, ends | breaks
     return np.flatnonzero(starts), np.flatnonzero(ends)
 
