@@ -47,7 +47,7 @@ def conditions_table(summary: Summary, measure: Measure) -> Table:
     size = f"{counted(summary.questions, 'question')} on {counted(summary.documents, 'document')}"
     note = f"Differences are in points of {MEASURE_NAMES[measure]}."
     if summary.documents > 1:
-        note += f" Brackets are 95% intervals over documents, corrected for the number of differences. {_STAR}"
+        note += f" Brackets are 95% intervals, widened for the number of differences. {_STAR}"
     return Table.of(f"Conditions: {size}", words("Condition", outcomes), columns, note)
 
 

@@ -14,7 +14,7 @@ from structlift.report.table import Table, counted, words
 if TYPE_CHECKING:
     from jinja2 import Environment
 
-_BREAKS = re.compile(r"(?<=[:@+/])")
+_BREAKS = re.compile(r"(?<=[:@+/_])")
 
 
 def render_page(template: str, scripts: Sequence[str] = (), data: Mapping[str, bytes] = {}, **values: Any) -> bytes:

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from structlift.report.table import Cell
 
 _MOST_STEPS = 5
-_SMALLEST_RANGE = 0.02
+# A closer view would make chance look like a trend.
+_SMALLEST_RANGE = 0.05
 
 Point = tuple[float, float]
 
@@ -25,7 +26,8 @@ class Axis:
         shares = list(shares)
         low, high = min(shares), max(shares)
         if high - low < _SMALLEST_RANGE:
-            low = min(low, 1 - _SMALLEST_RANGE)
+            floor = 0 if low >= 0 else -1
+            low = min(max((low + high - _SMALLEST_RANGE) / 2, floor), 1 - _SMALLEST_RANGE)
             high = low + _SMALLEST_RANGE
         for step in (1, 2, 5, 10, 20, 50):
             first, last = math.floor(100 * low / step + 1e-9), math.ceil(100 * high / step - 1e-9)

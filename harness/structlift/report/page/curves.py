@@ -21,17 +21,16 @@ _SCORE_TITLES: dict[Part, str] = {
 
 
 def damage_plots(summary: Summary, measure: Measure) -> Iterator[Plot]:
-    """A plot for each part that was damaged, all on one scale, with the real parsers that have that part."""
+    """A plot for each part that was damaged, with the real parsers that have that part."""
     lines: dict[Part, dict[str, list[Point]]] = {}
     for kind, steps in ablated(summary, "damage").items():
         part = damaged_part(cast(DamageKind, kind))
         if points := [point for outcome in steps.values() if (point := _point(outcome, part, measure))]:
             lines.setdefault(part, {})[kind] = points
-    spots = {part: _parsers(summary, part, measure) for part in lines}
-    heights = [y for kinds in lines.values() for points in kinds.values() for _, y in points]
-    heights += [y for parsers in spots.values() for _, y in parsers.values()]
     for part, kinds in lines.items():
-        yield Plot(Axis.of_scores(_SCORE_TITLES[part]), _height(heights, measure), kinds, spots[part])
+        spots = _parsers(summary, part, measure)
+        heights = [y for points in (*kinds.values(), spots.values()) for _, y in points]
+        yield Plot(Axis.of_scores(_SCORE_TITLES[part]), _height(heights, measure), kinds, spots)
 
 
 def sweep_plot(summary: Summary, measure: Measure, setting: str) -> Plot | None:

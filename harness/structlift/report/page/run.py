@@ -27,7 +27,9 @@ def run_page(run: StoredRun, summary: Summary) -> bytes:
     questions = embed_questions(run, summary)
     outlines, all_outlines = compare_outlines(run, summary.reference) if summary.reference else ([], True)
     tags = [tag for tag, values in summary.by_tag.items() if len(values) > 1]
-    causes = {cause: wording for cause, wording in CAUSES.items() if any(cause in o.blame for o in main.values())}
+    causes: dict[str, str] = {
+        cause: wording for cause, wording in CAUSES.items() if any(cause in o.blame for o in main.values())
+    }
     names = {"conditions": list(main), "causes": causes, "tags": tags, "answered": headline == "accuracy"}
     data = {"names": orjson.dumps(names), "outlines": orjson.dumps(outlines)}
     data |= {"index": questions.index, "details": questions.details}

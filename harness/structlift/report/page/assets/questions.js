@@ -69,7 +69,7 @@ function conditionCard(question, number, texts, row) {
   return card;
 }
 
-function explain(question, item) {
+function explain(question, item, chosen) {
   if (!details) [details, excerpts] = embedded("details");
   const tags = Object.entries(question.tags).map(([tag, value]) => ` · ${tag}: ${value}`);
   const body = element("div", "body", element("p", "note", question.id, tags.join("")));
@@ -84,19 +84,22 @@ function explain(question, item) {
   const quoted = evidence.map((span) => textBetween(excerpts[place][text], ...span));
   if (quoted.length) body.append(labelled("Evidence", "evidence", quoted.join(" … ")));
   const cards = element("div", "cards");
-  fill(cards, rows.map((row, number) => conditionCard(question, number, excerpts[place], row)));
+  const order = [...rows.keys()].sort((a, b) => (b === chosen) - (a === chosen));
+  fill(cards, order.map((number) => conditionCard(question, number, excerpts[place], rows[number])));
   body.append(cards);
   for (const context of cards.querySelectorAll(".context")) {
     context.scrollTop = (context.querySelector("mark")?.offsetTop ?? 0) - 60;
   }
 }
 
-function listItem(question) {
+// The chosen condition, if any, is ringed among the marks and comes first among the contexts.
+function listItem(question, chosen) {
   const badges = question.outcomes.map((outcome, number) => badge(outcome, conditions[number]));
+  badges[chosen]?.classList.add("chosen");
   const asked = element("span", "asked", element("bdi", "", question.text), element("small", "", question.doc));
   const summary = element("summary", "", asked, element("span", "badges", ...badges));
   const item = element("details", "question", summary);
-  item.addEventListener("toggle", () => explain(question, item), { once: true });
+  item.addEventListener("toggle", () => explain(question, item, chosen), { once: true });
   return item;
 }
 
@@ -125,7 +128,7 @@ function showQuestions() {
     first = start;
     const shown = matching.slice(first, first + PAGE);
     const [from, to, total] = [first + 1, first + shown.length, matching.length].map((n) => n.toLocaleString("en"));
-    fill(byId("list"), shown.map(listItem));
+    fill(byId("list"), shown.map((question) => listItem(question, byId("condition").selectedIndex - 1)));
     byId("count").textContent = shown.length ? `${from} to ${to} of ${total}` : "No question matches.";
     byId("previous").disabled = first === 0;
     byId("next").disabled = first + PAGE >= matching.length;
