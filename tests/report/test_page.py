@@ -8,10 +8,11 @@ from structlift.api import rebuild_reports, run_study
 from structlift.bundled import bundled
 from structlift.model import Span
 from structlift.report.page import outlines, questions
+from structlift.report.page.score import score_page
+from structlift.scoring.collection.run import score
 from structlift.study.runner import Options
 from structlift.study.settings import Ablation, load_study
 from support.browser import NARROW
-from support.command import structlift
 from support.planted_runs import OUTLINE, at_rates, plant_run
 from support.scripted_server import CUT_OFF, ScriptedServer
 
@@ -207,7 +208,7 @@ def test_a_run_with_little_to_show_still_has_a_page(page, visit, status, recall,
 
 def test_past_its_limits_the_page_says_so_and_samples_the_whole_run(page, visit, monkeypatch):
     monkeypatch.setattr(questions, "MOST_LISTED", 24)
-    monkeypatch.setattr(questions, "MOST_CHARACTERS", 3_000)
+    monkeypatch.setattr(questions, "MOST_DETAIL_BYTES", 3_000)
     visit()
     assert "lists 24 of the 120 questions" in page.inner_text("#questions > .notice")
     assert page.locator("#document option").count() == 1 + 12
@@ -227,15 +228,50 @@ def test_ten_thousand_questions_keep_the_document_small(page, visit):
     assert page.evaluate("document.querySelectorAll('*').length") < 2_000
 
 
-def test_score_writes_a_page(page, tmp_path):
+@pytest.mark.parametrize("letter", ["中", "<"])
+def test_the_size_of_the_page_is_bounded_in_bytes(tmp_path, monkeypatch, letter):
+    def wordy(row, document, question):
+        row.question, row.context = letter * 500, [Span(1000 * question, 1000 * question + 1000)]
+        row.correct = False
+
+    def size(limit):
+        monkeypatch.setattr(questions, "MOST_LIST_BYTES", limit)
+        monkeypatch.setattr(questions, "MOST_DETAIL_BYTES", limit)
+        rebuild_reports(tmp_path)
+        return (tmp_path / "report.html").stat().st_size
+
+    plant_run(tmp_path, wordy, text=letter * 10_000)
+    assert size(100_000) - size(1) == pytest.approx(200_000, rel=0.1)
+
+
+def test_when_room_is_short_wrong_answers_keep_their_contexts(page, visit, monkeypatch):
+    monkeypatch.setattr(questions, "MOST_DETAIL_BYTES", 24_000)
+    visit(at_rates({}, otherwise=0.9))
+    page.fill("#search", "doc-11")
+    assert "contexts left out" in page.inner_text("#list")
+    page.fill("#search", "")
+    page.select_option("#outcome", label="wrong")
+    assert matches(page) == "12" and "contexts left out" not in page.inner_text("#list")
+
+
+def test_controls_are_not_blamed_and_do_not_count_as_disagreeing(page, visit):
+    visit(at_rates({"closed-book": 0}), conditions=["toc:good", "closed-book"])
+    assert page.locator("#blame .name").all_text_contents() == ["fixed", "toc:good"]
+    row = page.locator("#conditions tr", has_text="toc:good").first
+    assert row.locator("td").last.inner_text() == "0.500"
+    page.check("#disagree")
+    assert matches(page) == "No question matches."
+
+
+def test_the_page_of_a_score(page, tmp_path):
     for side, name, text in [("gold", "a", "# T\n\nWords."), ("gold", "<b>x", "Lost."), ("pred", "a", "# T\n\nWords.")]:
         Path(tmp_path, side).mkdir(exist_ok=True)
         Path(tmp_path, side, f"{name}.md").write_text(text)
-    done = structlift("score", "--gold", "gold", "--pred", "pred", "--out", "out", cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
-    page.goto((tmp_path / "out" / "report.html").as_uri())
+    (tmp_path / "report.html").write_bytes(score_page(score(tmp_path / "gold", tmp_path / "pred")))
+    page.goto((tmp_path / "report.html").as_uri())
     names, values = (page.locator(f"#scores .{part}").all_text_contents() for part in ("name", "value"))
     assert dict(zip(names, values, strict=True))["text"] == "0.500"
     assert page.locator("#documents tbody th").all_text_contents() == ["<b>x", "a"]
-    assert "1 document" in page.inner_text(".notice")
+    assert "The lowest score is text, at 0.500" in page.inner_text("#verdict")
+    assert "1 document had no usable prediction" in page.inner_text("#verdict")
     assert page.errors == [] and len(page.requested) == 1

@@ -1,9 +1,12 @@
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from structlift.cli.common import Json, Scheduler, print_json, progress, say
+
+if TYPE_CHECKING:
+    from structlift.scoring.collection.result import Scores
 
 
 def score(
@@ -15,35 +18,50 @@ def score(
     config: Annotated[
         list[Path] | None, typer.Option(metavar="FILE", help="A benchmark's own YAML config; may be repeated.")
     ] = None,
-    out: Annotated[Path | None, typer.Option(metavar="DIR", help="Write scores.json and report.html here.")] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="The report's folder. [default: runs/score-N; none with --json]")
+    ] = None,
     scheduler: Scheduler = None,
     json: Json = False,
 ) -> None:
     """Score a parser's text, tables, formulas, outline and links against a reference."""
-    import orjson
-
-    from structlift.readers.files import write_atomically
+    from structlift.report.score_files import refuse_other_work
     from structlift.scoring.collection import run
 
+    if out:
+        refuse_other_work(out)
     with progress("Scoring") as advance:
         result = run.score(gold, pred, protocol=protocol, configs=config or (), scheduler=scheduler, progress=advance)
-    files = {(out or Path("result")) / name: content for name, content in result.metric_files.items()}
-    if out:
-        files[out / "scores.json"] = result.as_json()
-    for path, content in files.items():
-        write_atomically(path, orjson.dumps(content, option=orjson.OPT_INDENT_2))
-        say(f"Wrote {path}")
-    if out:
-        from structlift.report.score_page import write_score_report
-
-        write_score_report(result, out)
-        say(f"Wrote {out / 'report.html'}")
     if json:
         print_json(result.as_json())
     else:
         from structlift.report.score_terminal import print_scores
 
         print_scores(result)
-    if not any(summary.scored for summary in result.summaries.values()):
+    scored = any(summary.scored for summary in result.summaries.values())
+    _write(result, out, by_default=scored and not json)
+    if not scored:
         say("Error: nothing was scored." + "".join(f" {id}: {why}" for id, why in list(result.missing.items())[:1]))
         raise typer.Exit(1)
+
+
+def _write(result: "Scores", out: Path | None, by_default: bool) -> None:
+    from structlift.report.score_files import metric_files, new_folder, report_files, write_keeping_earlier
+
+    # Without --out, metric files go where the benchmarks' own notebooks look for them.
+    metrics_folder, metrics = out or Path("result"), metric_files(result)
+    folders = {metrics_folder: metrics}
+    if by_default and not out:
+        try:
+            out = new_folder(Path("runs"), "score")
+        except OSError as error:
+            say(f"No report was written ({error}). Name a folder with --out.")
+    if out:
+        folders[out] = report_files(result) | folders.get(out, {})
+    for folder, files in folders.items():
+        if kept := write_keeping_earlier(folder, files):
+            say(f"The earlier result in {folder} differs; it is kept in {kept}.")
+    for name in metrics:
+        say(f"Wrote {metrics_folder / name}")
+    if out:
+        say(f"Report: {out / 'report.html'}")

@@ -11,12 +11,17 @@ def is_control(name: str) -> bool:
     return _CONTROL.search(name.replace(" ", "")) is not None
 
 
+def contenders(summary: Summary) -> dict[str, Outcome]:
+    """The study's own conditions, less the controls."""
+    return {name: outcome for name, outcome in summary.main.items() if not is_control(name)}
+
+
 def by_structure(summary: Summary) -> dict[str, dict[str, Outcome]]:
     """For each structure, the study's own conditions that lay it, and no other, over the shared text."""
     found: dict[str, dict[str, Outcome]] = {}
-    for name, outcome in summary.main.items():
+    for name, outcome in contenders(summary).items():
         used = set(re.findall(r":([^+]+)", name.replace(" ", "")))
-        if len(used) == 1 and "@" not in name and not is_control(name):
+        if len(used) == 1 and "@" not in name:
             found.setdefault(used.pop(), {})[name] = outcome
     return found
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from structlift.study.statistics import Difference
+if TYPE_CHECKING:
+    from structlift.study.statistics import Difference
 
 
 @dataclass(frozen=True, slots=True)
@@ -75,7 +77,7 @@ def percent(value: float | None, interval: tuple[float, float] | None = None) ->
     return Cell(f"{100 * value:z.1f}", value, bounds, interval)
 
 
-def change(difference: Difference | None) -> Cell:
+def change(difference: "Difference | None") -> Cell:
     if difference is None:
         return Cell()
     interval = difference.interval

@@ -2,7 +2,9 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from statistics import fmean
 
+from structlift.model import ROLES
 from structlift.report.roles import ablated, swept_settings
 from structlift.report.table import Cell, Column, Table, change, count, counted, percent, score, words
 from structlift.study.conditions import BASELINE
@@ -49,6 +51,24 @@ def conditions_table(summary: Summary, measure: Measure) -> Table:
     if summary.documents > 1:
         note += f" Brackets are 95% intervals, widened for the number of differences. {_STAR}"
     return Table.of(f"Conditions: {size}", words("Condition", outcomes), columns, note)
+
+
+def with_structure_scores(table: Table, outcomes: Mapping[str, Outcome]) -> Table:
+    """Each condition's row gains the scores of the structure that it used."""
+    column = _column_maker(outcomes, "")
+    scores = [
+        column("Outline score", "", lambda o: score(part_score(o, "outline"))),
+        column("Link score", "", lambda o: score(part_score(o, "links"))),
+    ]
+    names, *others = table.columns
+    return Table.of(table.title, names, [*others, *scores], table.note)
+
+
+def part_score(outcome: Outcome, part: str) -> float | None:
+    """The score of `links` is the mean over its roles."""
+    named = (outcome.structure_scores.get(name) for name in (ROLES if part == "links" else [part]))
+    scores = [score for score in named if score is not None]
+    return fmean(scores) if scores else None
 
 
 def full_table(summary: Summary) -> Table:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 
-from structlift.report.roles import ablated, by_structure, is_control
+from structlift.report.roles import ablated, by_structure, contenders
 from structlift.report.table import counted, points
 from structlift.report.tables import MEASURE_NAMES, repairs
 from structlift.study.blame import CAUSES
@@ -50,7 +50,8 @@ def _reference(summary: Summary) -> Iterator[str]:
     if not lifts:
         return
     name, measure = _best(lifts), MEASURE_NAMES[summary.headline]
-    lift, subject = lifts[name], f"reference structure ({summary.reference})"
+    lift = lifts[name]
+    subject = "reference structure" + f" ({summary.reference})" * (summary.reference != "reference")
     detail = _compared(name, lift, BASELINE)
     if lift.real:
         yield f"The {subject} {'lifts' if lift.value > 0 else 'lowers'} {measure}: {detail}."
@@ -88,7 +89,7 @@ def _parsers(summary: Summary) -> Iterator[str]:
 
 
 def _losses(summary: Summary) -> Iterator[str]:
-    lifts = _lifts({name: o for name, o in summary.main.items() if not is_control(name)}, summary.headline)
+    lifts = _lifts(contenders(summary), summary.headline)
     losses = [_compared(name, lift, BASELINE) for name, lift in lifts.items() if lift.real and lift.value < 0]
     if losses:
         kind = "A real loss" if len(losses) == 1 else "Real losses"
@@ -109,7 +110,7 @@ def _choice(summary: Summary) -> Iterator[str]:
 
 
 def _main_cause(summary: Summary) -> Iterator[str]:
-    blame = sum((Counter(o.blame) for name, o in summary.main.items() if not is_control(name)), Counter[str]())
+    blame = sum((Counter(o.blame) for o in contenders(summary).values()), Counter[str]())
     what = "wrong answers" if summary.headline == "accuracy" else "missed evidence"
     unknown = blame.pop("no_evidence", 0)
     if blame:

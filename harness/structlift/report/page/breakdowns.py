@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Mapping
 from dataclasses import replace
 
+from structlift.report.roles import contenders
 from structlift.report.table import Cell, Column, Table, count, percent, words
 from structlift.study.blame import CAUSES
 from structlift.study.conditions import BASELINE
@@ -29,7 +30,7 @@ def holdings_table(summary: Summary) -> Table:
 
 
 def blame_table(summary: Summary) -> Table:
-    outcomes = summary.main
+    outcomes = contenders(summary)
     columns = [
         Column(wording.capitalize(), [count(outcome.blame.get(cause)) for outcome in outcomes.values()])
         for cause, wording in CAUSES.items()

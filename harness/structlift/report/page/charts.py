@@ -70,12 +70,13 @@ class Forest:
 
 @dataclass(frozen=True)
 class Plot:
-    """`lines` join their points in order, and `spots` stand alone."""
+    """`lines` join their points in order, and `spots` stand alone. `origin` is the height of a line to compare with."""
 
     x: Axis
     y: Axis
     lines: Mapping[str, Sequence[Point]]
     spots: Mapping[str, Point]
+    origin: float | None = None
 
 
 @dataclass(frozen=True)

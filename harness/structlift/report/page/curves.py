@@ -1,14 +1,12 @@
 """The curves of an ablation."""
 
 from collections.abc import Iterator, Mapping
-from statistics import fmean
 from typing import cast
 
-from structlift.model import ROLES
 from structlift.recovery.damage import DamageKind, Part, damaged_part
 from structlift.report.page.charts import Axis, Plot, Point
-from structlift.report.roles import ablated, by_structure
-from structlift.report.tables import MEASURE_NAMES
+from structlift.report.roles import ablated, by_structure, is_control
+from structlift.report.tables import MEASURE_NAMES, part_score
 from structlift.study.conditions import BASELINE
 from structlift.study.summary import Measure, Outcome, Summary
 
@@ -30,14 +28,18 @@ def damage_plots(summary: Summary, measure: Measure) -> Iterator[Plot]:
     for part, kinds in lines.items():
         spots = _parsers(summary, part, measure)
         heights = [y for points in (*kinds.values(), spots.values()) for _, y in points]
-        yield Plot(Axis.of_scores(_SCORE_TITLES[part]), _height(heights, measure), kinds, spots)
+        baseline = summary.main[BASELINE].value(measure)
+        heights += [] if baseline is None else [baseline]
+        yield Plot(Axis.of_scores(_SCORE_TITLES[part]), _height(heights, measure), kinds, spots, baseline)
 
 
 def sweep_plot(summary: Summary, measure: Measure, setting: str) -> Plot | None:
+    """Controls are left to the table: near 0 or 100, they would flatten the other lines."""
     series = ablated(summary, "sweep", setting)
     lines = {
         name: [(place, y) for place, outcome in enumerate(steps.values()) if (y := outcome.value(measure)) is not None]
         for name, steps in series.items()
+        if not is_control(name)
     }
     heights = [y for points in lines.values() for _, y in points]
     steps = Axis.of_steps(list(series[BASELINE]), setting.replace("_", " ").capitalize())
@@ -49,9 +51,8 @@ def _height(shares: list[float], measure: Measure) -> Axis:
 
 
 def _point(outcome: Outcome, part: Part, measure: Measure) -> Point | None:
-    named = (outcome.structure_scores.get(name) for name in (ROLES if part == "links" else [part]))
-    scores, value = [score for score in named if score is not None], outcome.value(measure)
-    return (fmean(scores), value) if scores and value is not None else None
+    score, value = part_score(outcome, part), outcome.value(measure)
+    return None if score is None or value is None else (score, value)
 
 
 def _parsers(summary: Summary, part: Part, measure: Measure) -> Mapping[str, Point]:

@@ -7,14 +7,17 @@ from typing import Any
 import orjson
 
 from structlift.errors import InputError
+from structlift.report.roles import is_control
 from structlift.study.folder import StoredRun
 from structlift.study.rows import ANSWERED, UNASKED
 from structlift.study.summary import Summary
 
 MOST_LISTED = 25_000
-MOST_CHARACTERS = 30_000_000
+MOST_LIST_BYTES = 10_000_000
+MOST_DETAIL_BYTES = 30_000_000
 
 _Row = Mapping[str, Any]
+_LISTED = ("id", "doc", "question", "answers", "tags")
 _DETAILS = ("text", "evidence", "context", "context_tokens", "evidence_recall", "reply", "judged", "status", "detail")
 
 
@@ -29,27 +32,43 @@ class Questions:
 
 
 def embed_questions(run: StoredRun, summary: Summary) -> Questions:
-    """Past either limit, the questions that are kept are spread over the whole run."""
+    """Past a limit, the questions that are kept are spread over the whole run."""
     index: list[bytes] = []
     details: list[bytes] = []
-    excerpts, detailed = _Excerpts(run), 0
-    listed = min(summary.questions, MOST_LISTED)
-    # Half is there from the start, so that a study that fits is whole; the rest comes a share with each question.
-    allowance, share = MOST_CHARACTERS / 2, MOST_CHARACTERS / 2 / listed
+    excerpts, wanted = _Excerpts(run), min(summary.questions, MOST_LISTED)
+    listing, detailing = _Allowance(MOST_LIST_BYTES, wanted), _Allowance(MOST_DETAIL_BYTES, wanted)
+    controls = [is_control(name) for name in summary.main]
     for number, rows in enumerate(_questions(run)):
-        if number * listed % summary.questions >= listed:
+        if number * wanted % summary.questions >= wanted:
             continue
-        first, allowance = rows[0], allowance + share
-        outcomes, blames = [_outcome(row) for row in rows], [row["blame"] for row in rows]
-        index.append(_json([*(first[key] for key in ("id", "doc", "question", "answers", "tags")), outcomes, blames]))
-        if allowance <= 0:
+        listing.grow()
+        detailing.grow()
+        if listing.left <= 0:
+            continue
+        outcomes = [_outcome(row) for row in rows]
+        blames = [None if control else row["blame"] for row, control in zip(rows, controls, strict=True)]
+        # The last of the room is kept for the questions that a reader will want to open.
+        detailed = detailing.left > (0 if any(blames) else MOST_DETAIL_BYTES / 8)
+        index.append(_json([*(rows[0][field] for field in _LISTED), outcomes, blames, detailed]))
+        listing.left -= _weight(index[-1])
+        if detailed:
+            detailing.left -= excerpts.add(rows)
+            details.append(_json([excerpts.place, [[row[field] for field in _DETAILS] for row in rows]]))
+            detailing.left -= _weight(details[-1])
+        else:
             details.append(b"null")
-            continue
-        allowance -= excerpts.add(rows)
-        details.append(_json([excerpts.place, [[row[field] for field in _DETAILS] for row in rows]]))
-        allowance -= len(details[-1])
-        detailed += 1
-    return Questions(_array(index), _array([_array(details), excerpts.finish()]), len(index), detailed)
+    whole = _array([_array(details), excerpts.finish()])
+    return Questions(_array(index), whole, len(index), len(details) - details.count(b"null"))
+
+
+class _Allowance:
+    """Half is there from the start, so that a small study is whole; the rest comes a share with each question."""
+
+    def __init__(self, most: int, questions: int) -> None:
+        self.left, self._share = most / 2, most / 2 / questions
+
+    def grow(self) -> None:
+        self.left += self._share
 
 
 def _questions(run: StoredRun) -> Iterator[list[_Row]]:
@@ -82,11 +101,11 @@ class _Excerpts:
         """Where the current document's excerpts will stand in the finished list."""
         return len(self._done)
 
-    def add(self, rows: Sequence[_Row]) -> int:
-        """Keep what one question's rows show, and count the characters that are new."""
+    def add(self, rows: Sequence[_Row]) -> float:
+        """Keep what one question's rows show, and count about how many bytes that adds."""
         if not self._texts or self._doc not in (None, rows[0]["doc"]):
             self._move_to(rows[0]["doc"])
-        added = 0
+        added = 0.0
         for row in rows:
             if row["text"] not in self._shown:
                 self._shown[row["text"]] = bytearray(len(self._texts[row["text"]]))
@@ -94,7 +113,8 @@ class _Excerpts:
             for span in (*row["evidence"], *row["context"]):
                 if not isinstance(span, str) and shown.find(0, *span) >= 0:
                     start, end = span
-                    added += shown.count(0, start, end)
+                    new_share = shown.count(0, start, end) / (end - start)
+                    added += new_share * _weight(self._texts[row["text"]][start:end].encode())
                     shown[start:end] = b"\1" * (end - start)
         return added
 
@@ -127,6 +147,11 @@ def _stretches(text: str, shown: bytearray) -> Iterator[tuple[int, str]]:
 def _json(value: object) -> bytes:
     # orjson's result keeps its whole working buffer, which is far larger than a short value; a copy does not.
     return bytes(memoryview(orjson.dumps(value)))
+
+
+def _weight(content: bytes) -> int:
+    """Its size in the page, where each `<` is escaped."""
+    return len(content) + 5 * content.count(b"<")
 
 
 def _array(items: Iterable[bytes]) -> bytes:

@@ -10,7 +10,7 @@ from structlift.report.page.base import recipe_table, render_page
 from structlift.report.page.charts import Bars, Forest
 from structlift.report.page.outlines import compare_outlines
 from structlift.report.page.questions import embed_questions
-from structlift.report.roles import swept_settings
+from structlift.report.roles import contenders, swept_settings
 from structlift.report.table import change, percent
 from structlift.report.verdict import verdict
 from structlift.study.blame import CAUSES
@@ -27,10 +27,12 @@ def run_page(run: StoredRun, summary: Summary) -> bytes:
     questions = embed_questions(run, summary)
     outlines, all_outlines = compare_outlines(run, summary.reference) if summary.reference else ([], True)
     tags = [tag for tag, values in summary.by_tag.items() if len(values) > 1]
+    blamed = contenders(summary)
     causes: dict[str, str] = {
-        cause: wording for cause, wording in CAUSES.items() if any(cause in o.blame for o in main.values())
+        cause: wording for cause, wording in CAUSES.items() if any(cause in o.blame for o in blamed.values())
     }
     names = {"conditions": list(main), "causes": causes, "tags": tags, "answered": headline == "accuracy"}
+    names["controls"] = [name not in blamed for name in main]
     data = {"names": orjson.dumps(names), "outlines": orjson.dumps(outlines)}
     data |= {"index": questions.index, "details": questions.details}
     repairs = {name: change(outcome.lift[headline]) for name, outcome in tables.repairs(summary, headline).items()}
@@ -44,11 +46,11 @@ def run_page(run: StoredRun, summary: Summary) -> bytes:
         measure=tables.MEASURE_NAMES[headline],
         verdict=verdict(summary),
         forests=list(filter(None, _forests(summary))),
-        conditions=tables.conditions_table(summary, headline),
+        conditions=tables.with_structure_scores(tables.conditions_table(summary, headline), main),
         other_conditions=[tables.conditions_table(summary, other) for other in measures if other != headline],
         scores=tables.structure_table(summary),
         holdings=breakdowns.holdings_table(summary),
-        blame=Bars(causes, {name: outcome.blame for name, outcome in main.items()}),
+        blame=Bars(causes, {name: outcome.blame for name, outcome in blamed.items()}),
         blame_table=breakdowns.blame_table(summary),
         by_tag=[breakdowns.slice_table(summary, tag, summary.by_tag[tag]) for tag in tags[:_MOST_TAGS]],
         more_tags=tags[_MOST_TAGS:],

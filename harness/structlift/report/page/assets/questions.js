@@ -1,7 +1,7 @@
 // The list of questions. Only one page of it is in the document, and a question's contexts only once it is opened.
 
 const PAGE = 25;
-const { conditions, causes, tags: tagNames, answered } = embedded("names");
+const { conditions, controls, causes, tags: tagNames, answered } = embedded("names");
 const OUTCOMES = {
   right: ["✓", answered ? "right" : "evidence found"],
   wrong: ["✕", answered ? "wrong" : "evidence missed"],
@@ -9,9 +9,11 @@ const OUTCOMES = {
   unscored: ["–", "not scored"],
 };
 const folded = (text) => text.normalize("NFKC").toLowerCase();
-const questions = embedded("index").map(([id, doc, text, answers, tags, outcomes, blames], place) => {
+const questions = embedded("index").map(([id, doc, text, answers, tags, outcomes, blames, detailed], place) => {
   const searched = folded([id, doc, text, ...answers, ...Object.values(tags)].join("\n"));
-  return { id, doc, text, answers, tags, outcomes, blames, place, searched };
+  const compared = outcomes.filter((_, number) => !controls[number]);
+  const disputed = compared.includes("right") && compared.includes("wrong");
+  return { id, doc, text, answers, tags, outcomes, blames, detailed, place, searched, disputed };
 });
 let details, excerpts;
 
@@ -70,15 +72,15 @@ function conditionCard(question, number, texts, row) {
 }
 
 function explain(question, item, chosen) {
-  if (!details) [details, excerpts] = embedded("details");
   const tags = Object.entries(question.tags).map(([tag, value]) => ` · ${tag}: ${value}`);
   const body = element("div", "body", element("p", "note", question.id, tags.join("")));
   item.append(body);
   for (const answer of question.answers) body.append(labelled("Answer", "answer", answer));
-  if (!details[question.place]) {
+  if (!question.detailed) {
     body.append(element("p", "notice", "This question's contexts and replies are only in rows.jsonl."));
     return;
   }
+  if (!details) [details, excerpts] = embedded("details");
   const [place, rows] = details[question.place];
   const [text, evidence] = rows[0];
   const quoted = evidence.map((span) => textBetween(excerpts[place][text], ...span));
@@ -96,7 +98,8 @@ function explain(question, item, chosen) {
 function listItem(question, chosen) {
   const badges = question.outcomes.map((outcome, number) => badge(outcome, conditions[number]));
   badges[chosen]?.classList.add("chosen");
-  const asked = element("span", "asked", element("bdi", "", question.text), element("small", "", question.doc));
+  const source = element("small", "", question.doc, question.detailed ? "" : " · contexts left out");
+  const asked = element("span", "asked", element("bdi", "", question.text), source);
   const summary = element("summary", "", asked, element("span", "badges", ...badges));
   const item = element("details", "question", summary);
   item.addEventListener("toggle", () => explain(question, item, chosen), { once: true });
@@ -138,10 +141,10 @@ function showQuestions() {
     const [tag, doc, numbers = [...conditions.keys()], outcome, cause] = chosen.map((value) => value());
     const [words, disagree] = [folded(byId("search").value).split(/\s+/), byId("disagree").checked];
     matching = questions.filter(
-      ({ doc: own, tags, outcomes, blames, searched }) =>
+      ({ doc: own, tags, outcomes, blames, searched, disputed }) =>
         (!tag || tags[tag[0]] === tag[1]) &&
         (doc === undefined || own === doc) &&
-        (!disagree || (outcomes.includes("right") && outcomes.includes("wrong"))) &&
+        (!disagree || disputed) &&
         numbers.some((n) => (!outcome || outcomes[n] === outcome) && (!cause || blames[n] === cause)) &&
         words.every((word) => searched.includes(word)),
     );

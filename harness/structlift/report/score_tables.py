@@ -1,0 +1,68 @@
+"""The tables and findings of `structlift score`, for the terminal, the page and the exports."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+
+from structlift.model import ROLES
+from structlift.report.table import Cell, Column, Table, count, counted, score, words
+from structlift.scoring.collection.result import Scores
+
+MAIN_SCORES = ("text", "table", "formula", "reading_order", "outline", *ROLES)
+
+_SHADE_BELOW = (0.85, 0.7, 0.5)
+
+
+def score_findings(result: Scores) -> Iterator[str]:
+    """The scores in plain words; the main finding comes first."""
+    values = {name.replace("_", " "): value for name in MAIN_SCORES if (value := result.scores.get(name)) is not None}
+    if len({f"{value:.3f}" for value in values.values()}) > 1:
+        low, *_, high = sorted(values, key=values.__getitem__)
+        yield f"The lowest score is {low}, at {values[low]:.3f}; the highest is {high}, at {values[high]:.3f}."
+    elif values:
+        yield f"The score is {max(values.values()):.3f} for {', '.join(values)}."
+    if result.missing:
+        yield f"{counted(len(result.missing), 'document')} had no usable prediction and scored zero."
+    if result.unmatched:
+        yield f"{counted(len(result.unmatched), 'prediction')} had no gold and went unscored."
+    for name, summary in result.summaries.items():
+        if name in MAIN_SCORES and summary.failed:
+            yield f"{counted(summary.failed, f'{name} sample')} failed; failed samples stay in the mean."
+
+
+def score_recipe_line(result: Scores) -> str:
+    recipe = result.recipe
+    settings = (key for key in ("protocol", "match_method", "renderer") if recipe[key])
+    return "; ".join([f"structlift {recipe['version']}", *(f"{k.replace('_', ' ')} {recipe[k]}" for k in settings)])
+
+
+def measured_scores(result: Scores) -> dict[str, Cell]:
+    return {name: score(value) for name, value in result.scores.items() if value is not None}
+
+
+def scores_table(result: Scores, *averages: str) -> Table:
+    """`averages` names the other ways of averaging to show."""
+    values = measured_scores(result)
+    found = [result.summaries.get(name) for name in values]
+    columns = [Column("Value", list(values.values()), "value")]
+    for keys, cell in ((averages, score), (("documents", "scored", "failed"), count)):
+        for key in keys:
+            cells = [cell(getattr(summary, key, None)) for summary in found]
+            columns.append(Column(key.replace("_", " ").capitalize(), cells, key))
+    return Table.of("Scores, from 0 to 1; higher is better", words("Score", values, "score"), columns)
+
+
+def links_table(result: Scores) -> Table:
+    verdicts = next(iter(result.links.values()), {})
+    columns = (Column(v.capitalize(), [count(found[v]) for found in result.links.values()]) for v in verdicts)
+    return Table.of("Links", words("Role", result.links), columns)
+
+
+def parts_table(title: str, parts: Mapping[str, Mapping[str, float]], names: Iterable[str]) -> Table:
+    """The named scores of each document, or of each value of an attribute."""
+    columns = (Column(name, [_shaded(part.get(name)) for part in parts.values()], name) for name in names)
+    return Table.of(f"By {title}", words(title, parts, title), columns)
+
+
+def _shaded(value: float | None) -> Cell:
+    depth = 0 if value is None else sum(value < limit for limit in _SHADE_BELOW)
+    return replace(score(value), tone=f"down-{depth}") if depth else score(value)
