@@ -4,6 +4,7 @@ import pytest
 
 import structlift
 from structlift import StructliftError
+from structlift.study.settings import load_study
 from support import studies
 from support.command import structlift as command
 from support.command import structlift_json
@@ -250,6 +251,8 @@ def test_rules_do_not_see_the_marks_of_a_text_that_is_its_own_reference(tmp_path
         ({"structures": {"a": {"recover": "rules", "from": "a"}}}, "circle"),
         ({"structures": {"a": {"recover": "llm"}}}, "need an endpoint"),
         ({"structures": {"a": "nowhere"}}, "no such file"),
+        ({"structures": {"a": "$NO_SUCH_VARIABLE/a"}}, "NO_SUCH_VARIABLE is not set"),
+        ({"budget": 64, "Budget": 32}, "given twice"),
     ],
 )
 def test_bad_settings_are_refused_with_the_remedy(tmp_path, settings, message):
@@ -265,3 +268,12 @@ def test_the_real_study(data, tmp_path, monkeypatch):
     assert {outcome.with_evidence for outcome in conditions.values()} == {389}
     assert 0.8 < conditions["fixed"].evidence_recall > conditions["fixed@mineru"].evidence_recall > 0.6
     assert conditions["toc:pymupdf4llm"].structure_scores["outline"] == pytest.approx(0.468, abs=0.01)
+
+
+def test_a_study_as_people_type_it_is_the_clean_one(tmp_path):
+    clean = "documents: d\nquestions: q\nstructures: {R: {recover: rules}}\nconditions: [toc:R]\nranker: bm25\n"
+    typed = "\ufeffDocuments: .\\d\r\nQUESTIONS: q\r\nStructures:\r\n  R:\r\n    Recover: Rules\r\n"
+    typed += "conditions:\r\n- toc: R\r\nranker: BM25\r\nbudget:\r\n"
+    (tmp_path / "clean.yaml").write_text(clean)
+    (tmp_path / "typed.yaml").write_bytes(typed.encode())
+    assert load_study(tmp_path / "typed.yaml") == load_study(tmp_path / "clean.yaml")

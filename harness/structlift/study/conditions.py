@@ -78,7 +78,7 @@ class Condition:
 
 def plan_conditions(study: Study, parts: Parts) -> list[Condition]:
     """The study's own conditions, the baseline first, each tied to its counterpart under the reference."""
-    names = dict.fromkeys([BASELINE, *(study.conditions or _default_names(study, parts))])
+    names = dict.fromkeys([BASELINE, *(name.replace(" ", "") for name in study.conditions or _defaults(study, parts))])
     conditions = [parse_condition(name, study, parts) for name in names]
     by_content = {(c.mode, c.text, c.outline, c.links): c.name for c in conditions}
 
@@ -94,7 +94,7 @@ def plan_conditions(study: Study, parts: Parts) -> list[Condition]:
 
 def parse_condition(name: str, study: Study, parts: Parts) -> Condition:
     search = Search(study.budget, study.passage_size, study.ranker)
-    body, _, text = name.replace(" ", "").partition("@")
+    body, _, text = name.partition("@")
     if text and text not in study.contents:
         raise StructliftError(f"Condition {name!r}: {text!r} is not in `contents`. {suggest(text, study.contents)}")
     condition = Condition(name, search, study.answerer, text=text, baseline=None if name == BASELINE else BASELINE)
@@ -129,7 +129,7 @@ def fullest_name(structure: str, parts: Parts) -> str:
 _USES: dict[str, Part] = {"toc": "outline", "pick": "outline", "shuffled": "outline", "relations": "links"}
 
 
-def _default_names(study: Study, parts: Parts) -> list[str]:
+def _defaults(study: Study, parts: Parts) -> list[str]:
     structured = [
         f"{uses}:{structure}"
         for uses in ("toc", "relations", "toc+relations")

@@ -127,6 +127,8 @@ def free_folder(name: str) -> Path:
 
 @contextmanager
 def writing_run(folder: Path, recipe: Recipe, overwrite: bool) -> Iterator[RunWriter]:
+    if folder.is_file():
+        raise StructliftError(f"{folder} is a file; --out names a folder.")
     folder.mkdir(parents=True, exist_ok=True)
     with ExitStack() as stack:
         try:

@@ -4,9 +4,18 @@ import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, get_args
+from typing import Annotated, Any, Literal, Self, TypeVar, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from structlift.errors import StructliftError, suggest
 from structlift.llm import ModelSettings, load_prompt
@@ -31,7 +40,11 @@ PromptName = Literal[
 
 def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
     folder: Path = info.context["folder"] if info.context else Path()
-    return (folder / Path(os.path.expandvars(path).replace("\\", "/")).expanduser()).resolve()
+    expanded = os.path.expandvars(path).replace("\\", "/")
+    place = (folder / Path(expanded).expanduser()).resolve()
+    if (unset := re.match(r"\$\{?(\w+)", expanded)) and not place.exists():
+        raise ValueError(f"the environment variable {unset[1]} is not set")
+    return place
 
 
 def _plain_name(name: str) -> str:
@@ -40,6 +53,22 @@ def _plain_name(name: str) -> str:
     return name
 
 
+def _lower(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _colon_kept(value: Any) -> Any:
+    """YAML takes `toc: name`, typed with a space, for a mapping."""
+    return ":".join(map(str, *value.items())) if isinstance(value, Mapping) and len(value) == 1 else value
+
+
+Item = TypeVar("Item")
+OneOrMore = Annotated[tuple[Item, ...], BeforeValidator(_listed)]
+AnyCase = Annotated[Item, BeforeValidator(_lower)]
 Place = Annotated[Path, AfterValidator(_beside_the_file)]
 Name = Annotated[str, AfterValidator(_plain_name)]
 Tokens = Annotated[int, Field(ge=16, le=10_000_000)]
@@ -48,14 +77,24 @@ Tokens = Annotated[int, Field(ge=16, le=10_000_000)]
 class _Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
 
+    @model_validator(mode="before")
+    @classmethod
+    def _as_typed(cls, value: Any) -> Any:
+        """Letter case does not matter in a setting's name, and a blank setting has its default."""
+        if not isinstance(value, Mapping):
+            return value
+        if len(set(map(_lower, value))) < len(value):
+            raise ValueError("a setting is given twice, in different letter case")
+        return {_lower(name): setting for name, setting in value.items() if setting is not None}
+
 
 class Source(_Settings):
     """Where a structure comes from. With `path`, `from` fills in the documents that have no file there."""
 
     path: Place | None = None
-    recover: Literal["rules", "llm"] | None = None
+    recover: AnyCase[Literal["rules", "llm"]] | None = None
     start: str | None = Field(None, alias="from")
-    labelled_by: LabelledBy | None = None
+    labelled_by: AnyCase[LabelledBy] | None = None
 
     @model_validator(mode="before")
     @classmethod
@@ -73,20 +112,20 @@ class Source(_Settings):
 
 class Damage(_Settings):
     structure: str | None = None
-    kinds: tuple[DamageKind, ...] = get_args(DamageKind)
-    rates: tuple[Annotated[float, Field(gt=0, le=1)], ...] = (0.25, 0.5, 1.0)
+    kinds: OneOrMore[AnyCase[DamageKind]] = get_args(DamageKind)
+    rates: OneOrMore[Annotated[float, Field(gt=0, le=1)]] = (0.25, 0.5, 1.0)
 
 
 class Sweep(_Settings):
-    budget: tuple[Tokens, ...] = ()
-    passage_size: tuple[Tokens, ...] = ()
-    ranker: tuple[Ranker, ...] = ()
-    answerer: tuple[ModelSettings, ...] = ()
+    budget: OneOrMore[Tokens] = ()
+    passage_size: OneOrMore[Tokens] = ()
+    ranker: OneOrMore[AnyCase[Ranker]] = ()
+    answerer: OneOrMore[ModelSettings] = ()
 
 
 class Ablation(_Settings):
     damage: Damage | None = None
-    repair: tuple[str, ...] = ()
+    repair: OneOrMore[str] = ()
     sweep: Sweep = Sweep()
 
 
@@ -97,14 +136,14 @@ class Study(_Settings):
     structures: dict[Name, Source] = {}
     reference: str | None = None
     contents: dict[Name, Place] = {}
-    conditions: tuple[str, ...] = ()
+    conditions: OneOrMore[Annotated[str, BeforeValidator(_colon_kept)]] = ()
 
     budget: Tokens = 1024
     passage_size: Tokens = 128
     tokenizer: str | None = None
-    language: str = "auto"
-    ranker: Ranker = "bm25"
-    scope: Literal["document", "collection"] = "document"
+    language: AnyCase[str] = "auto"
+    ranker: AnyCase[Ranker] = "bm25"
+    scope: AnyCase[Literal["document", "collection"]] = "document"
 
     answerer: ModelSettings | None = ModelSettings()
     judge: ModelSettings | None = None
@@ -116,13 +155,6 @@ class Study(_Settings):
     verified_only: bool = False
     skip_unusable_questions: bool = False
     ablation: Ablation | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _blank_means_default(cls, value: Any) -> Any:
-        if not isinstance(value, Mapping):
-            return value
-        return {key: setting for key, setting in value.items() if setting is not None}
 
     @field_validator("answerer", mode="before")
     @classmethod
