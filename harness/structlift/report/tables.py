@@ -94,7 +94,7 @@ def structure_table(summary: Summary) -> Table:
     sources = {name: scores for name, scores in summary.structure_scores.items() if name != summary.reference}
     parts = dict.fromkeys(part for scores in sources.values() for part in scores)
     columns = (Column(part.capitalize(), [score(scores.get(part)) for scores in sources.values()]) for part in parts)
-    return Table.of(f"Structure scores against {summary.reference}, from 0 to 1", words("Source", sources), columns)
+    return Table.of(f"Structure scores against {summary.reference}, from 0 to 1", words("Structure", sources), columns)
 
 
 def damage_table(summary: Summary, measure: Measure) -> Table:

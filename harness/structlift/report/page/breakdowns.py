@@ -26,7 +26,7 @@ def holdings_table(summary: Summary) -> Table:
         Column("Documents missing", [count(len(source.missing) or None) for source in sources]),
     ]
     note = "What is unanchored could not be found in the shared text, so retrieval does not use it."
-    return Table.of("What each source holds", words("Source", summary.structures), columns, note * bool(lost))
+    return Table.of("What each structure holds", words("Structure", summary.structures), columns, note * bool(lost))
 
 
 def blame_table(summary: Summary) -> Table:
