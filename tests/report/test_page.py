@@ -272,6 +272,6 @@ def test_the_page_of_a_score(page, tmp_path):
     names, values = (page.locator(f"#scores .{part}").all_text_contents() for part in ("name", "value"))
     assert dict(zip(names, values, strict=True))["text"] == "0.500"
     assert page.locator("#documents tbody th").all_text_contents() == ["<b>x", "a"]
-    assert "The lowest score is text, at 0.500" in page.inner_text("#verdict")
+    assert "The weakest part is text, at 0.500" in page.inner_text("#verdict")
     assert "1 document had no usable prediction" in page.inner_text("#verdict")
     assert page.errors == [] and len(page.requested) == 1

@@ -7,7 +7,7 @@ from structlift.model import ROLES
 from structlift.report.table import Cell, Column, Table, count, counted, score, words
 from structlift.scoring.collection.result import Scores
 
-MAIN_SCORES = ("text", "table", "formula", "reading_order", "outline", *ROLES)
+MAIN_SCORES = ("text", "table", "formula", "reading_order", "outline", *ROLES, "code", "catalog")
 
 _SHADE_BELOW = (0.85, 0.7, 0.5)
 
@@ -17,7 +17,7 @@ def score_findings(result: Scores) -> Iterator[str]:
     values = {name.replace("_", " "): value for name in MAIN_SCORES if (value := result.scores.get(name)) is not None}
     if len({f"{value:.3f}" for value in values.values()}) > 1:
         low, *_, high = sorted(values, key=values.__getitem__)
-        yield f"The lowest score is {low}, at {values[low]:.3f}; the highest is {high}, at {values[high]:.3f}."
+        yield f"The weakest part is {low}, at {values[low]:.3f}; the strongest is {high}, at {values[high]:.3f}."
     elif values:
         yield f"The score is {max(values.values()):.3f} for {', '.join(values)}."
     if result.missing:
