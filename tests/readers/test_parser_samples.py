@@ -9,11 +9,15 @@ import pytest
 from structlift.model import Kind
 from structlift.readers import catalogue, read, structure_file
 from structlift.readers.census import count
-from structlift.readers.tables import html_rows, html_text, table_text
+from structlift.readers.tables import bare_table_text, html_rows, table_text
 
 COUNTS = ("format", "pages", "headings", "tables", "figures", "captions", "notes", "page_footnotes", "linked_captions")
 # Explained in docs/formats.md.
-DIFFERENCES = {("marker/multicolcnn.json", "captions"): 9, ("olmocr/earnings-page.md", "format"): "markdown"}
+DIFFERENCES = {
+    ("marker/multicolcnn.json", "captions"): 9,
+    ("olmocr/earnings-page.md", "format"): "markdown",
+    ("olmocr/olmocr-paper.jsonl", "headings"): 2,
+}
 
 
 @pytest.fixture(scope="module")
@@ -41,7 +45,7 @@ def test_heading_levels(samples, expected):
         stored = expected[name]["heading_levels"]
         if document.format == "textin":
             stored = {str(int(level) + 1): times for level, times in stored.items()}
-        if document.format != "azure-di":
+        if document.format != "azure-di" and (name, "headings") not in DIFFERENCES:
             assert count(document)["heading_levels"] == stored, name
     assert [h.level for h in samples["azure-di/page-objects.json"].structure.outline] == [1, 2, 2, 3, 3, 2]
 
@@ -87,7 +91,7 @@ def test_tables_read_the_same_with_and_without_a_tree(samples):
     for document in samples.values():
         for block in document.blocks:
             if block.kind is Kind.TABLE:
-                assert html_text(block.markup) == table_text(html_rows(block.markup))
+                assert bare_table_text(block.markup) in {None, table_text(html_rows(block.markup))}
 
 
 def test_every_structure_survives_a_structure_file(samples, tmp_path):

@@ -43,8 +43,10 @@ def questions(tmp_path):
             "sep=;\r\n ID ;Document;QUESTION;Answers;Evidence;Page;Kind;Labelled By;\r\n"
             "007;a;How much, net?;1.10;It was 1.10;[3, 5, 6];sum;People;\r\n",
         ),
+        ("q.csv", f"```csv\n{HEADER}{ROW}```\n"),
+        ("q.txt", f"```\n{LINE}\n```"),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_every_notation_gives_the_same_question(questions, name, content):
     assert questions(name, content) == EXPECTED
@@ -66,9 +68,9 @@ def test_blank_and_repeated_rows_are_kept_and_rejected_ones_are_not(questions):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("q.csv", "id,doc,qeustion,answer\n1,a,?,x", "'qeustion'. Did you mean 'question'"),
+        ("q.csv", "id,doc,qeustion,answer\n1,a,?,x", "`qeustion` is not a field. Did you mean 'question'"),
         ("q.jsonl", {"doc": "a", "question": "?", "answer": "x", "evidense": "y"}, "Did you mean 'evidence'"),
-        ("q.jsonl", {"doc": "a", "question": "?"}, "'answer' is missing"),
+        ("q.jsonl", {"doc": "a", "question": "?"}, "`answer` is missing"),
         ("q.csv", "doc,question,answer\n\na,Well, why?,x", "line 3: 4 cells under 3 columns"),
         ("q.csv", 'doc,question,answer\na,"Why?,x\nb,How?,y', "line 2: a quotation mark is not closed"),
         ("q.csv", "doc,question,answer,Answer\n", "'answer' is there 2 times"),
@@ -79,8 +81,11 @@ def test_blank_and_repeated_rows_are_kept_and_rejected_ones_are_not(questions):
         ("q.jsonl", "[" * 100_000, "nested too deeply"),
         ("q.xlsx", b"PK\x03\x04", "save the questions as CSV"),
         ("q.csv", "", "holds no questions"),
+        ("q.jsonl", f"// ours\n{LINE}", "line 1: .*no comments"),
+        ("q.jsonl", LINE[:-1] + ", }", "remove the comma"),
+        ("q.jsonl", "{“doc”: “a”}", "straight double quotes"),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_faults_are_named(questions, name, content, message):
     with pytest.raises(InputError, match=message):
@@ -92,6 +97,21 @@ def test_any_text_survives_csv(questions, texts, separator):
     stream = io.StringIO()
     csv.writer(stream, delimiter=separator).writerows([("doc", "question", "answer"), *(("a", t, t) for t in texts)])
     assert [(q.text, *q.answers) for q in questions("q.csv", stream.getvalue())] == [(text, text) for text in texts]
+
+
+@pytest.mark.parametrize(
+    ("source", "quoted", "expected"),
+    [
+        ("table", r"\multirow[t]{2}{*}{Sales} & $\mathbf{1 , 0 5 6}$ \\ \hline R\&D & 7", "Sales | 1,056\nR&D | 7"),
+        ("table", "a & 1 \\ \\hline b & 2\nc & $3 \times 4$", "a | 1\nb | 2\nc | 3 × 4"),
+        ("table", "Table 1\n\\begin{tabular}{ll}\n\\hline a & 1 \\\\", "Table 1\n\na | 1"),
+        ("text", "Smith & Sons", "Smith & Sons"),
+    ],
+)
+def test_ohr_bench_quotations_are_cleaned_as_its_text_is(questions, source, quoted, expected):
+    row = {"ID": "1", "doc_name": "a", "questions": "?", "answers": "x", "evidence_page_no": 0}
+    (question,) = questions("q.json", [row | {"evidence_source": source, "evidence_context": quoted}])
+    assert question.evidence == ((expected,),)
 
 
 def test_financebench(questions):

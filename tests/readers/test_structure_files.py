@@ -6,6 +6,7 @@ from structlift.errors import InputError
 from structlift.model import Continuation, Heading, Link, Structure
 from structlift.readers import catalogue, structure_file
 from structlift.readers.files import File
+from support.pdfs import Image, write_pdf
 from support.reading import read_as, write
 
 TEXT = st.text() | st.sampled_from(["null", "~", "1.10", "No", "a: b", "# c", "2020-01-01", " x "])
@@ -52,6 +53,7 @@ links:
         'level,title,page\n1,"Costs, net",3\n2,1.10,\n',
         "\ufeffOutline;;\r\n\r\nPage;Level;Heading\r\n3.0;1;Costs, net\r\n;;\r\n;2;1.10\r\n",
         "1,Costs, net,3\n2,1.10\n",
+        "```csv\n1,Costs, net,3\n2,1.10\n```",
         'Level\tTitle\tPage\n0\t"Costs,\nnet"\t3\n1\t1.10\t-1\n',
     ],
 )
@@ -62,6 +64,19 @@ def test_outline_csv(tmp_path, content):
 def test_real_outlines_with_stray_quotes_lose_no_row(data):
     books = [entry for id, entry in catalogue(data / "headings/hips").items() if id.endswith("/gold")]
     assert sum(len(entry.structure().outline) for entry in books) == 4716
+
+
+@pytest.mark.parametrize("pasted", [lambda text: f"```yaml\n{text}```", lambda text: text.replace(" ", "\u00a0")])
+def test_yaml_pasted_from_a_chat_or_a_web_page(tmp_path, pasted):
+    text = "outline:\n  - level: 1\n    title: Costs\n"
+    assert read_as(tmp_path, "a.yaml", pasted(text)).outline == (Heading(1, "Costs"),)
+
+
+def test_a_scans_bookmarks_are_its_structure(tmp_path):
+    (entry,) = catalogue(write_pdf(tmp_path / "a.pdf", [[Image(0, 0, 600, 800)]], [(1, "Wells", 1)])).values()
+    assert [(heading.title, heading.page) for heading in entry.structure().outline] == [("Wells", 1)]
+    with pytest.raises(InputError, match="scan"):
+        entry.document()
 
 
 def test_an_outline_5000_levels_deep(tmp_path):
@@ -75,16 +90,16 @@ def test_an_outline_5000_levels_deep(tmp_path):
     [
         ("a.yaml", "format: 2\nchapters: []", "format 2.*upgrade"),
         ("a.yaml", "outlin: []", "Did you mean 'outline'"),
-        ("a.yaml", "outline:\n- {level: 1, titel: A}", "outline item 1: .*Did you mean 'title'"),
+        ("a.yaml", "outline:\n- {level: 1, titel: A}", "`outline.1.titel` is not a key. Did you mean 'title'"),
         ("a.yaml", "outline:\n- {level: 1, title: Costs, net}", "put that text in quotes"),
-        ("a.yaml", "outline:\n- {title: A}", "'level' is missing"),
-        ("a.yaml", "outline:\n- {level: one, title: A}", "level is 'one'"),
-        ("a.yaml", "outline:\n- {level: 1, title: A, page: 0}", "count from 1"),
+        ("a.yaml", "outline:\n- {title: A}", "`outline.1.level` is missing"),
+        ("a.yaml", "outline:\n- {level: one, title: A}", "level` is 'one'; it should be a valid integer"),
+        ("a.yaml", "outline:\n- {level: 1, title: A, page: 0}", "page` is 0; .* from 1"),
         ("a.yaml", "outline: []\noutline: []", "line 2: 'outline' is given twice"),
         ("a.yaml", "outline:\n\t- a", "line 2: .*not tabs"),
         ("a.csv", "level,titel,page\n1,A,1", "Did you mean 'title'"),
-        ("a.csv", "level,title,page\n1,A,1\nTotal,,1", "line 3: the level is 'Total'"),
-        ("a.csv", "level,title,page\n1,A,iv", "line 2: the page is 'iv'"),
+        ("a.csv", "level,title,page\n1,A,1\nTotal,,1", "line 3: `level` is 'Total'"),
+        ("a.csv", "level,title,page\n1,A,iv", "line 2: `page` is 'iv'"),
     ],
 )
 def test_faults_are_named(tmp_path, name, content, message):

@@ -3,13 +3,19 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from structlift.errors import LimitError
-from structlift.readers.tables import Cell, html_rows, html_text, latex_rows, table_html, table_text
+from structlift.readers.tables import Cell, bare_table_text, html_rows, latex_rows, table_html, table_text
+from support.reading import blocks, links, read_as
 
 TEXTS = st.lists(st.sampled_from(["a", "营", " ", "\n", "\u00a0", "&", "<", ">", "|", "$5", r"\%"]), max_size=3).map(
     "".join
 )
 SPANS = st.sampled_from([1, 1, 1, 2, 3])
 ROWS = st.lists(st.lists(st.builds(Cell, TEXTS, SPANS, SPANS), min_size=1, max_size=4), min_size=1, max_size=4)
+
+
+def html_text(html):
+    bare = bare_table_text(html)
+    return table_text(html_rows(html)) if bare is None else bare
 
 
 def test_spans_keep_cells_in_their_columns():
@@ -30,6 +36,31 @@ def test_cells_outside_rows_and_inside_cells_are_kept():
 def test_latex_spans_become_html_spans():
     rows = latex_rows(r"\begin{tabular}{lll}\multirow{2}{*}{A} & \multicolumn{2}{c}{B}\\ & c & d\\\end{tabular}")
     assert rows == [[Cell("A", 1, 2), Cell("B", 2)], [Cell("c"), Cell("d")]]
+
+
+def test_a_spanning_cell_that_lost_its_separator_leaves_no_markup():
+    rows = latex_rows(r"\begin{tabular}{l} a \multicolumn{2}{|l|}{\multirow{2}{*}{b}} c \end{tabular}")
+    assert rows == [[Cell("a b c")]]
+
+
+@pytest.mark.parametrize("end", ["\\end{aligned}", ""])
+def test_lines_of_mathematics_stay_in_their_cell_even_if_not_closed(end):
+    cell = r"$$\begin{aligned} & \text{May } 3 1 \\ & 2020 " + end + "$$"
+    assert (
+        table_text(latex_rows(rf"\begin{{tabular}}{{ll}} {cell} & b \\ c & d \end{{tabular}}"))
+        == "May 31 2020 | b\nc | d"
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "wrapped"),
+    [("a.html", str), ("a.json", lambda html: [[{"label": "table", "bbox_2d": None, "content": html}]])],
+)
+def test_text_outside_the_cells_is_kept(tmp_path, name, wrapped):
+    html = f'Before<table class="{"x" * 300}"><tr><td>a</td></tr><caption>Table<br>1</caption>Loose</table>'
+    document = read_as(tmp_path, name, wrapped(html))
+    assert blocks(document) == [("paragraph", "Before"), ("caption", "Table 1"), ("table", "a"), ("paragraph", "Loose")]
+    assert links(document) == [("table", ("Table 1",), (), ())]
 
 
 @given(

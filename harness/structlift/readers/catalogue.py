@@ -41,10 +41,11 @@ class Entry:
 
     def structure(self) -> Structure:
         """A structure file that lies beside the document comes before the document's own structure."""
-        loaded = self._load([path for path in self.paths if path.suffix.lower() in STRUCTURE_SUFFIXES] or self.paths)
+        beside = [path for path in self.paths if path.suffix.lower() in STRUCTURE_SUFFIXES]
+        loaded = self._load(beside or self.paths, needs_text=False)
         return loaded if isinstance(loaded, Structure) else loaded.structure
 
-    def _load(self, paths: Iterable[Path]) -> Document | Structure:
+    def _load(self, paths: Iterable[Path], *, needs_text: bool = True) -> Document | Structure:
         if self.key is not None:
             with reading(self.paths[0], f"the document {self.key!r}"):
                 return replace(_collection(self.paths[0])[self.key], id=self.id)
@@ -55,6 +56,8 @@ class Entry:
                 if not file.head.strip() and not file.text.strip():
                     continue
                 if reader := reader_for(file):
+                    if not needs_text and hasattr(reader, "read_structure"):
+                        return _checked(reader.read_structure(file), file)
                     return _checked(self._read(reader, file, files), file)
                 # A parser that found nothing may write a list of no blocks.
                 if not (file.suffix == ".json" and isinstance(file.json, list) and not any(file.json)):

@@ -61,6 +61,7 @@ def count_questions(questions: Sequence[Question]) -> dict[str, Any]:
         "format": "questions",
         "questions": len(questions),
         "documents": len({question.doc for question in questions}),
+        "blank": sum(not question.text for question in questions),
         "with_answers": sum(bool(question.answers) for question in questions),
         "with_evidence": sum(bool(question.evidence) for question in questions),
         "with_pages": sum(bool(question.pages) for question in questions),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from structlift.errors import InputError
 from structlift.model import Heading
+from structlift.validation import missing, unknown
 
 _FALSE = frozenset({"", "false", "no", "n", "f", "0", "0.0", "none", "null", "-", "falsch", "faux", "falso"})
 
@@ -30,9 +31,9 @@ def refuse_misspelt(
             continue
         close = get_close_matches(field, others, n=1, cutoff=0.6 if field in required else 0.8)
         if close and (field in required or abs(len(close[0]) - len(field)) < 2):
-            raise InputError(path, f"unknown field {close[0]!r}. Did you mean {field!r}?", place)
+            raise InputError(path, unknown(close, [field], "field"), place)
         if field in required:
-            raise InputError(path, f"the field {field!r} is missing; found: {', '.join(filter(None, names))}", place)
+            raise InputError(path, f"{missing([field])} Found: {', '.join(filter(None, names))}.", place)
 
 
 def counted_from_one(outline: Sequence[Heading]) -> tuple[Heading, ...]:

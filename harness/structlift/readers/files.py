@@ -57,14 +57,26 @@ class File:
         try:
             return orjson.loads(self.bytes if json.detect_encoding(self.bytes) == "utf-8" else self.text)
         except orjson.JSONDecodeError as error:
-            cut_short = "; the file seems cut short" if error.pos >= len(self.text.rstrip()) - 1 else ""
-            raise InputError(self.path, f"not valid JSON: {error.msg}{cut_short}", f"line {error.lineno}") from None
+            raise invalid_json(self.path, error) from None
 
     @cached_property
     def yaml(self) -> Any:
         from structlift.readers.safe_yaml import load_yaml
 
         return load_yaml(self.path, self.text)
+
+
+def invalid_json(path: Path, error: json.JSONDecodeError, first_line: int = 1) -> InputError:
+    before, rest = error.doc[: error.pos].rstrip(), error.doc[error.pos :].strip()
+    if rest.startswith(("//", "/*", "#")):
+        hint = "; JSON has no comments"
+    elif rest.startswith(("'", "“", "”", "‘")):
+        hint = '; write straight double quotes (")'
+    elif re.match(r",\s*[\]}]", before[-1:] + rest[:80]) or re.match(r",\s*[\]}]", rest):
+        hint = "; remove the comma before the closing bracket"
+    else:
+        hint = "; the file seems cut short" if len(rest) <= 1 else ""
+    return InputError(path, f"not valid JSON: {error.msg}{hint}", f"line {first_line + error.lineno - 1}")
 
 
 def head_of(path: str | Path) -> str:

@@ -1,6 +1,7 @@
 """Which reader takes a file. Each is imported only when a file of its kind turns up.
 
 A reader has `recognises(file)` and either `read(file, id)` or, for a file of many documents, `read_all(file)`.
+It may add `read_pages(files, id)`, and `read_structure(file)` where that needs no text.
 """
 
 from collections.abc import Iterator

@@ -7,7 +7,7 @@ from lxml import etree
 from structlift.model import Document, DocumentBuilder, Kind, Role
 from structlift.readers.files import File
 from structlift.readers.latex import latex_to_text
-from structlift.readers.tables import element_rows, table_html, table_text
+from structlift.readers.table_blocks import add_table_element
 from structlift.readers.trees import Element, mark_up_inline, parse_html
 from structlift.readers.wording import note_role
 
@@ -151,12 +151,7 @@ class _Walk:
 
     def table(self, element: Element) -> None:
         self.flush()
-        captions = [" ".join("".join(caption.itertext()).split()) for caption in element.iterchildren("caption")]
-        added = [self.builder.add(Kind.CAPTION, caption, self.page) for caption in captions]
-        rows = element_rows(element, latex=self.in_markdown)
-        index = self.builder.add(Kind.TABLE, table_text(rows), self.page, markup=table_html(rows))
-        for caption in added:
-            self.builder.link(index, "caption", caption)
+        index = add_table_element(self.builder, element, self.page, latex=self.in_markdown)
         if self.figures:
             self.figures[-1].tables.append(index)
 

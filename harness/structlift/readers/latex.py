@@ -37,7 +37,7 @@ def superscript(text: str) -> str:
 def math_to_text(inside: str) -> str:
     """Plain text for mathematics that only dresses up numbers and words; real formulas stay LaTeX."""
     text = _MATH_STYLE.sub(lambda found: found[1].replace(" ", "").replace("~", " "), inside)
-    text = _TEXT_STYLE.sub(r"\1", text)
+    text = without_fonts(text)
     text = _COMMAND.sub(lambda found: _SYMBOLS.get(found[1], found[0]), text)
     text = _MARKER.sub(lambda found: superscript(found[1].strip()), text).replace("{,}", ",")
     if re.search(r"[\\{}_]", _ESCAPE.sub("", text)):
@@ -58,5 +58,9 @@ def latex_to_text(text: str) -> str:
     return "".join([*pieces, _unstyled(text[position:])])
 
 
+def without_fonts(text: str) -> str:
+    return _TEXT_STYLE.sub(r"\1", text)
+
+
 def _unstyled(text: str) -> str:
-    return _ESCAPE.sub(r"\1", _TEXT_STYLE.sub(r"\1", text)) if "\\" in text else text
+    return _ESCAPE.sub(r"\1", without_fonts(text)) if "\\" in text else text

@@ -6,13 +6,15 @@ from typing import Any
 import pyromark
 from lxml.html import defs
 
-from structlift.model import Box, Document, DocumentBuilder, Kind, Style
+from structlift.model import Document, DocumentBuilder, Kind, Style
+from structlift.readers.fences import unfenced
 from structlift.readers.files import File
 from structlift.readers.html import add_html
 from structlift.readers.latex import math_to_text, superscript
 from structlift.readers.markdown_islands import cut
-from structlift.readers.tables import Cell, html_text, latex_rows, table_html, table_text
-from structlift.readers.trees import parse_html, snippet_text
+from structlift.readers.table_blocks import add_html_table
+from structlift.readers.tables import Cell, latex_rows, table_html, table_text
+from structlift.readers.trees import parse_html
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -20,15 +22,16 @@ _OPTIONS = (
     | pyromark.Options.ENABLE_STRIKETHROUGH
     | pyromark.Options.ENABLE_FOOTNOTES
 )
-_FRONT_MATTER = re.compile(
-    r"---[ ]*\r?\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-](?!--)).*\n|\r?\n)*+(?:---|\.\.\.)[ ]*\r?$", re.M
-)
+_FRONT_MATTER = re.compile(r"\n*+---[ ]*\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-](?!--)).*\n|\n)*+(?:---|\.\.\.)[ ]*$", re.M)
+# CommonMark takes no `**` between a letter and a punctuation mark for bold, as if every script had spaces.
+_UNSPACED = "[\u3040-\u9fff\uac00-\ud7a3]"
+_BOLD_WITHOUT_SPACES = re.compile(rf"(?<={_UNSPACED})\*\*([^*\n]+)\*\*|\*\*([^*\n]+)\*\*(?={_UNSPACED})")
+_LABELLED = {"caption": Kind.CAPTION, "footnotetext": Kind.FOOTNOTE}
 _MARKUP = re.compile(r"[*_`~$\\<&\[|#\n\r\f]|^\W|^\d+[.)]")
 _LIST_MARKER = re.compile(rb"\s*(\d+[.)]|\S)")
 _HTML_TAGS = defs.tags | {"mark", "picture", "main", "figure", "figcaption", "details", "summary"}
 # In "a<b and c>d" CommonMark sees a tag; a real one has no bare words.
 _HTML_TAG = re.compile(r"\s*</?([a-zA-Z][\w-]*)(?:\s*/?>|\s[^<>=]*=|\s+(?:open|hidden|controls)\b)")
-_CAPTION = re.compile(r"<caption\b[^<>]*>(.*?)(?:</caption>|$)", re.DOTALL | re.IGNORECASE)
 _PIPE = re.compile(r"(?<!\\)\|")
 
 
@@ -38,8 +41,9 @@ def recognises(file: File) -> bool:
 
 def read(file: File, id: str, format: str = "markdown") -> Document:
     builder = DocumentBuilder()
-    front_matter = _FRONT_MATTER.match(file.text)
-    pages = add_markdown(builder, file.text[front_matter.end() :] if front_matter else file.text)
+    text = _tidied(file.text)
+    front_matter = _FRONT_MATTER.match(text)
+    pages = add_markdown(builder, text[front_matter.end() :] if front_matter else text)
     return builder.build(id, format, pages=pages)
 
 
@@ -54,7 +58,7 @@ def plain_text(markdown: str) -> str:
 
 def add_markdown(builder: DocumentBuilder, markdown: str, page: int | None = None) -> int:
     """Add the blocks of `markdown`, on `page` or else where its page marks say. Gives the last page marked, or 0."""
-    pieces, last_page = cut(markdown)
+    pieces, last_page = cut(_tidied(markdown))
     for name, value, marked_page in pieces:
         on = page or marked_page
         if name == "html_table":
@@ -64,18 +68,19 @@ def add_markdown(builder: DocumentBuilder, markdown: str, page: int | None = Non
             builder.add(Kind.TABLE, table_text(rows), on, markup=table_html(rows))
         elif name == "formula":
             builder.add(Kind.FORMULA, value, on, markup=value.strip())
+        elif name in _LABELLED:
+            builder.add(_LABELLED[name], plain_text(value), on)
         elif value.strip():
             _Walk(builder, on, value).run()
     return last_page
 
 
-def add_html_table(builder: DocumentBuilder, html: str, page: int | None, box: Box | None = None) -> int | None:
-    """Add a table, after its own `<caption>` if it has one."""
-    found = _CAPTION.search(html) if "caption" in html[:200].lower() else None
-    caption = builder.add(Kind.CAPTION, snippet_text(found[1]), page) if found else None
-    table = builder.add(Kind.TABLE, html_text(html), page, box, markup=html.strip())
-    builder.link(table, "caption", caption)
-    return table
+def _tidied(markdown: str) -> str:
+    if "\r" in markdown:
+        markdown = markdown.replace("\r\n", "\n").replace("\r", "\n")
+    if "\u00a0" in markdown:  # A Mac types one when Option is still held from the `#`.
+        markdown = markdown.replace("#\u00a0", "# ")
+    return unfenced(markdown, "markdown", "md") if "`" in markdown else markdown
 
 
 def _is_html(text: str) -> bool:
@@ -99,7 +104,8 @@ class _Walk:
         self.after_table: list[str] = []
         self.emphasis = {"Strong": 0, "Emphasis": 0}
         self.plainly_set: set[str] = set()
-        self.raised_from = self.image_from = self.cell_end = 0
+        self.raised_from: int | None = None
+        self.image_from = self.cell_end = 0
 
     def run(self) -> None:
         event: Any
@@ -162,7 +168,7 @@ class _Walk:
 
     def end(self, tag: str, start: int, end: int) -> None:
         if tag == "TableCell" and self.rows:
-            self.rows[-1].append(Cell("".join(self.parts)))
+            self.rows[-1].append(Cell(self.text()))
             self.parts, self.cell_end = [], max(end, self.cell_end)
         elif tag == "TableRow" and self.rows:
             self.end_row(self.rows, start, end)
@@ -195,8 +201,12 @@ class _Walk:
         if beyond := self.source[self.cell_end : end].decode().strip().removeprefix("|").removesuffix("|"):
             rows[-1] += [Cell(plain_text(f"x {cell}")[1:]) for cell in _PIPE.split(beyond)]
 
-    def flush(self) -> None:
+    def text(self) -> str:
         text = "".join(self.parts)
+        return _BOLD_WITHOUT_SPACES.sub(r"\1\2", text) if "**" in text and self.kind is not Kind.CODE else text
+
+    def flush(self) -> None:
+        text = self.text()
         if text.strip() or self.kind is Kind.HEADING:
             kind = self.body_kind if self.kind is Kind.PARAGRAPH else self.kind
             kind = Kind.LIST_ITEM if self.markers and kind is Kind.PARAGRAPH else kind
@@ -221,9 +231,9 @@ class _Walk:
             self.parts.append("\n")
         elif name == "sup":
             self.raised_from = len(self.parts)
-        elif name == "/sup" and self.raised_from:
+        elif name == "/sup" and self.raised_from is not None:
             self.parts[self.raised_from :] = [superscript("".join(self.parts[self.raised_from :]))]
-            self.raised_from = 0
+            self.raised_from = None
 
     def html_block(self) -> None:
         html = "".join(self.parts)

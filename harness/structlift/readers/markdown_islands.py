@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from structlift.readers.latex import without_fonts
+
 # Every alternative opens with a literal, which lets the search skip ordinary text quickly.
 # Code is matched only to be passed over.
 _ISLAND = re.compile(
@@ -12,6 +14,10 @@ _ISLAND = re.compile(
       | \{(?P<index_starts>\d{1,7})\}-{8,}[ ]*$
       | ---[ ]end[ ]of[ ]page(?:\.page_number=(?P<page_ends>\d{1,7})|=(?P<index_ends>\d{1,7}))[ ]---
       | \$\$(?P<dollars>\s*+(?:[^$\n]++|\$(?!\$)|\n(?![ ]*\n))++\s*+)\$\$
+      | \\(?P<command>title|chapter|(?:sub){0,2}section|author|caption|captionsetup|footnotetext|includegraphics)
+        \*?(?:\[[^\[\]\n]*+\])?[ ]?\{(?P<argument>(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+)\}
+      | (?P<wrapper></?chart>|\\(?:maketitle|centering)
+        | \\(?:begin|end)\{(?:abstract|center|minipage|figure\*?|table\*?)\}(?:\[[!htbpH]*+\])?(?:\{[^{}\n]*+\})?)[ ]*+$
       | \\\[(?P<brackets>(?:[^\\]++|\\[^\[\]])++)\\\][ \t]*$)
     | `(?P<code>[^`\n]++)`
     | <(?i:!--\s*+page[ _:-]*+(?:number[ :=]*+)?(?P<page_starts>\d{1,7})\s*+-->
@@ -26,11 +32,15 @@ _TABLE_EDGES = {
     "html_table": re.compile(r"<(/?)table\b[^<>]*>", re.IGNORECASE),
     "latex_table": re.compile(r"\\(?:begin|(end))\{(?:tabular\*?|tabularx|longtable)\}"),
 }
-_OPENS_ROWS = re.compile(r"<table\b[^<>]*>\s*<t(?:r|head|body)\b", re.IGNORECASE)
+# The levels that Mathpix gives these when it writes `#` marks.
+_HEADING_MARKS = {"title": "#", "chapter": "#", "section": "##", "subsection": "###", "subsubsection": "####"}
+_OPENS_ROWS = re.compile(
+    r"<table\b[^<>]*>\s*<(?:tr|thead|tbody|caption)\b|\\begin\{\w+\*?\}\{[^&]{0,200}&", re.IGNORECASE
+)
 
 
 class Piece(NamedTuple):
-    """`name` is markdown, html_table, latex_table or formula."""
+    """`name` is markdown, html_table, latex_table, formula, caption or footnotetext."""
 
     name: str
     value: str
@@ -39,7 +49,7 @@ class Piece(NamedTuple):
 
 def cut(markdown: str) -> tuple[list[Piece], int]:
     """The pieces in order, each on the page that the marks give it, and the last page that a mark names."""
-    found = list(_cut("\n" + markdown.replace("\r\n", "\n").replace("\r", "\n")))
+    found = list(_cut("\n" + markdown))
     marks = [(name, value) for name, value in found if name.endswith(("starts", "ends", "break"))]
     from_zero = any(name.startswith("index") or (value and int(value) == 0) for name, value in marks)
     page = None
@@ -70,15 +80,21 @@ def _cut(text: str) -> Iterator[tuple[str, str]]:
                 table_ends[name] = _table_ends(text, _TABLE_EDGES[name])
             if found.start() in table_ends[name]:
                 position = table_ends[name][found.start()]
+                value = text[found.start() : position]
             elif _OPENS_ROWS.match(text, found.start()):  # The parser stopped in mid-table.
                 position = text.find("\n\n", position) % (len(text) + 1)
+                value = text[found.start() : position] + "\\end{tabular}" * (name == "latex_table")
             else:
                 continue
-            value = text[found.start() : position]
         pending.append(text[taken : found.start()])
         taken = position
         if name == "inline":
             pending.append(f"${value.strip()}$")
+            continue
+        if name == "argument":
+            name, value = found["command"], " ".join(without_fonts(value).replace("\\\\", " ").split())
+        if (respelled := _as_markdown(name, value)) is not None:
+            pending.append(f"\n\n{respelled}\n\n")
             continue
         yield "markdown", "".join(pending)
         pending = []
@@ -87,6 +103,13 @@ def _cut(text: str) -> Iterator[tuple[str, str]]:
         else:
             yield "formula" if name in {"dollars", "brackets"} else name, value
     yield "markdown", "".join([*pending, text[taken:]])
+
+
+def _as_markdown(command: str, argument: str) -> str | None:
+    """The LaTeX that Mathpix and Nougat mix into their Markdown, where Markdown can say the same."""
+    if command in _HEADING_MARKS:
+        return f"{_HEADING_MARKS[command]} {argument} #"
+    return {"author": argument, "includegraphics": "![]()", "captionsetup": "", "wrapper": ""}.get(command)
 
 
 def _table_ends(text: str, edges: re.Pattern[str]) -> dict[int, int]:

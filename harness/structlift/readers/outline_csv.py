@@ -17,6 +17,7 @@ from structlift.readers.sheets import (
     rows_of,
     whole_number,
 )
+from structlift.validation import wrong
 
 _SYNONYMS = {"heading": "title", "depth": "level", "page_number": "page", "page_no": "page", "pages": "page"}
 _COLUMNS = ("level", "title", "page", "ignorable")
@@ -41,7 +42,7 @@ def read(file: File, id: str) -> Structure:
             cells[title : title + extra + 1] = [sheet.separator.join(cells[title : title + extra + 1])]
         row = dict(zip(names, cells, strict=False))
         if (level := whole_number(row.get("level", ""))) is None or level < 0:
-            raise InputError(file.path, f"the level is {row.get('level', '')!r}; it must be a whole number", place)
+            raise InputError(file.path, wrong(["level"], row.get("level", ""), "a whole number"), place)
         page = _page(file, row.get("page", "").strip(), place)
         headings.append(Heading(level, " ".join(row.get("title", "").split()), page, is_true(row.get("ignorable"))))
     return Structure(counted_from_one(headings))
@@ -74,5 +75,5 @@ def _page(file: File, text: str, place: str) -> int | None:
     if is_absent(text) or text == "-1":
         return None
     if (page := whole_number(text)) is None or page < 1:
-        raise InputError(file.path, f"the page is {text!r}; pages are whole numbers from 1", place)
+        raise InputError(file.path, wrong(["page"], text, "a whole number from 1"), place)
     return page

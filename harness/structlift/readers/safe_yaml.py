@@ -1,5 +1,6 @@
 """YAML that cannot exhaust the stack or the memory, or lose a value to a repeated key."""
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -8,10 +9,16 @@ import yaml
 
 from structlift import limits
 from structlift.errors import InputError, LimitError
+from structlift.readers.fences import unfenced
+
+_LAYOUT = re.compile(r"^[ \u00a0-]*+(?:[\w \u00a0]++:[ \u00a0]++)?", re.MULTILINE)
 
 
 def load_yaml(path: Path, text: str, *, as_typed: bool = False) -> Any:
     """With `as_typed` every value stays text, so that a title such as `1.10` or `No` keeps its spelling."""
+    text = unfenced(text)
+    if "\u00a0" in text:  # Text copied from a web page is indented with no-break spaces.
+        text = _LAYOUT.sub(lambda found: found[0].replace("\u00a0", " "), text)
     try:
         _check(path, text)
         return yaml.load(text, yaml.CBaseLoader if as_typed else yaml.CSafeLoader)

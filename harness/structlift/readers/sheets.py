@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from structlift import limits
 from structlift.errors import InputError
+from structlift.readers.fences import unfenced
 from structlift.readers.files import File
 
 SEPARATORS = ",;\t|"
@@ -36,7 +37,7 @@ def whole_number(text: str) -> int | None:
 
 
 def lines_of(file: File) -> list[str]:
-    return io.StringIO(file.text.replace("\0", ""), newline=None).readlines()
+    return io.StringIO(unfenced(file.text).replace("\0", ""), newline=None).readlines()
 
 
 def find_sheet(file: File, is_header: Callable[[set[str]], bool]) -> Sheet | None:

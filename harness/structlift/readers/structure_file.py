@@ -1,19 +1,19 @@
 """Structure files: `<id>.yaml`, or the same keys in JSON."""
 
 from dataclasses import fields, replace
-from functools import cache
 from math import isfinite
 from typing import Any
 
 import yaml
 
-from structlift.errors import InputError, suggest
+from structlift.errors import InputError
 from structlift.model import ROLES, Continuation, Heading, Link, Structure
 from structlift.readers.fields import counted_from_one
 from structlift.readers.files import File
 from structlift.readers.safe_yaml import load_yaml
 from structlift.readers.shapes import has_keys
 from structlift.readers.sheets import column_name, whole_number
+from structlift.validation import not_a_mapping, unknown, validate, wrong
 
 FORMAT = 1
 
@@ -29,18 +29,13 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, id: str) -> Structure:
-    from pydantic import ValidationError
-
     stored = file.json if file.suffix == ".json" else load_yaml(file.path, file.text, as_typed=True)
     _check_version(file, stored)
-    values = _tidy(file, stored, Structure, "")
+    values = _tidy(file, stored, Structure, ())
     for part, noun in _PARTS.items():
         if isinstance(values.get(part), list):
-            values[part] = [_tidy(file, item, noun, f"{part} item {n}") for n, item in enumerate(values[part], 1)]
-    try:
-        structure: Structure = _adapter().validate_python(values)
-    except ValidationError as error:
-        raise _explain(file, error.errors()[0]) from None
+            values[part] = [_tidy(file, item, noun, (part, n)) for n, item in enumerate(values[part])]
+    structure = validate(Structure, values, file.path)
     _check_ranges(file, structure)
     return replace(structure, outline=counted_from_one(structure.outline)) if structure.outline else structure
 
@@ -73,13 +68,6 @@ _Dumper.add_representer(_Line, lambda dumper, line: dumper.represent_mapping("ta
 _Dumper.add_multi_representer(float, lambda dumper, number: dumper.represent_float(float(number)))
 
 
-@cache
-def _adapter() -> Any:
-    from pydantic import TypeAdapter
-
-    return TypeAdapter(Structure)
-
-
 def _check_version(file: File, stored: Any) -> None:
     """Before the keys, which a newer format may have changed."""
     version = str(stored.get("format", FORMAT)) if isinstance(stored, dict) else str(FORMAT)
@@ -88,16 +76,16 @@ def _check_version(file: File, stored: Any) -> None:
         raise InputError(file.path, f"this is format {version}, and this version reads format {FORMAT}; {remedy}")
 
 
-def _tidy(file: File, stored: Any, noun: type, place: str) -> dict[str, Any]:
+def _tidy(file: File, stored: Any, noun: type, place: tuple[str | int, ...]) -> dict[str, Any]:
     """Known keys only, without the empty ones; a lone caption, note or source becomes a list of one."""
     keys = _KEYS[noun]
     if not isinstance(stored, dict):
-        raise InputError(file.path, f"expected `key: value` pairs, with keys from: {', '.join(keys)}", place)
+        raise InputError(file.path, f"{not_a_mapping(place)} The names are: {', '.join(keys)}.")
     values = {}
     for typed_key, value in stored.items():
         if (key := typed_key if typed_key in keys else column_name(typed_key)) not in keys:
             hint = " If it is part of a text with a comma, put that text in quotes." if value == "" and place else ""
-            raise InputError(file.path, f"unknown key {typed_key!r}. {suggest(key, keys)}{hint}", place)
+            raise InputError(file.path, unknown((*place, typed_key), keys, "key") + hint)
         if key in _TEXTS:
             values[key] = value
         elif value not in _NOTHING:
@@ -107,20 +95,11 @@ def _tidy(file: File, stored: Any, noun: type, place: str) -> dict[str, Any]:
     return values
 
 
-def _explain(file: File, error: Any) -> InputError:
-    part, *rest = error["loc"]
-    place = f"{part} item {rest[0] + 1}" if rest else ""
-    key = rest[1] if len(rest) > 1 else part
-    if error["type"] == "missing" and len(rest) == 2:
-        return InputError(file.path, f"{key!r} is missing", place)
-    cause = error["msg"].replace("Input should", "it should").replace("a valid tuple", "a list")
-    return InputError(file.path, f"{key} is {error['input']!r:.80}; {cause}", place)
-
-
 def _check_ranges(file: File, structure: Structure) -> None:
     for part in _PARTS:
-        for number, item in enumerate(getattr(structure, part) or (), 1):
-            if getattr(item, "level", 1) < 0 or (item.page is not None and item.page < 1):
-                raise InputError(file.path, "levels and pages count from 1", f"{part} item {number}")
+        for number, item in enumerate(getattr(structure, part) or ()):
+            for key, least in (("level", 0), ("page", 1)):
+                if (value := getattr(item, key, None)) is not None and value < least:
+                    raise InputError(file.path, wrong((part, number, key), value, "a number from 1"))
             if not all(map(isfinite, getattr(item, "bbox", None) or ())):
-                raise InputError(file.path, "a box must be four finite numbers", f"{part} item {number}")
+                raise InputError(file.path, wrong((part, number, "bbox"), item.bbox, "four finite numbers"))

@@ -111,16 +111,16 @@ def element_rows(table: Element, *, latex: bool) -> list[list[Cell]]:
         if element.getparent() is not parent and (not rows or element.getparent().tag in {"table", "thead", "tbody"}):
             rows.append([])
             parent = element.getparent()
-        text = _cell_text(element)
+        text = element_text(element)
         spans = span_of(element.get("colspan")), span_of(element.get("rowspan"))
         rows[-1].append(Cell(latex_to_text(text) if latex else text, *spans))
         walker.skip_subtree()
-    if not any(rows) and table.find(".//caption") is None and (text := _cell_text(table).strip()):
+    if not any(rows) and table.find(".//caption") is None and (text := element_text(table).strip()):
         return [[Cell(text)]]
     return rows
 
 
-def _cell_text(cell: Element) -> str:
+def element_text(cell: Element) -> str:
     if not len(cell):
         return cell.text or ""
     parts = []
@@ -148,10 +148,10 @@ _TYPEFACE = re.compile(r"</?(?:[biu]|em|strong|sub)>")
 _NO_SPANS = (" rowspan=1 colspan=1>", ' colspan="1" rowspan="1">', ' rowspan="1" colspan="1">')
 
 
-def html_text(html: str) -> str:
-    """`table_text(html_rows(html))`. Most parsers' tables are bare rows and cells, which need no tree."""
+def bare_table_text(html: str) -> str | None:
+    """`table_text(html_rows(html))` without a tree, if `html` is only rows and cells, as most parsers' tables are."""
     rows = _plain_rows(html)
-    return table_text(html_rows(html)) if rows is None else _text(rows)
+    return None if rows is None else _text(rows)
 
 
 def _plain_rows(html: str) -> list[_Row] | None:
@@ -200,42 +200,65 @@ _GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _OPENER = re.compile(rf"\\begin\{{(?:tabular\*?|tabularx|longtable|array)\}}(?:\[\w\])?(?:{_GROUP})*")
 _CLOSER = re.compile(r"\\end\{(?:tabular\*?|tabularx|longtable|array)\}")
 _RULE = re.compile(r"\\(?:hline|toprule|midrule|bottomrule|(?:cline|cmidrule(?:\(\w*\))?)\s*\{[^{}]*\})")
-_PIECE = re.compile(r"(\\begin\{|\\end\{|\\\\(?:\[[^\]]{0,10}\])?|\\.|&)", re.DOTALL)
-_MULTI = re.compile(
-    rf"\\multi(column|row)(?:\[\w\])?\s*\{{\s*(-?\d{{1,9}})\s*\}}\s*(?:{_GROUP}|\*)\s*\{{(.*)\}}$", re.S
+_NESTED_EDGE = re.compile(r"\\(begin|end)\{(\w+\*?)\}|\$\$")
+_LINES_OF_MATH = re.compile(
+    r"\$\$? ?\\begin\{(aligned|gathered)\}((?:[^$\\]++|\\(?!end\{\1).)*+)(?:\\end\{\1\} ?)?\$\$?", re.DOTALL
 )
+_ROW_END = re.compile(r"\\\\(?:\[[^\]]{0,10}\])?")
+_CELL_END = re.compile(r"&(?<!\\&)")
+_SPANNING = rf"\\multi(column|row)(?:\[\w\])?\s*\{{\s*(-?\d{{1,9}})\s*\}}\s*(?:{_GROUP}|\*)\s*"
+_MULTI = re.compile(_SPANNING + r"\{(.*)\}$", re.DOTALL)
+_STRAY_MULTI = re.compile(_SPANNING + r"\{((?:[^{}]++|\{(?:[^{}]++|" + _GROUP + r")*+\})*+)\}")
 
 
 def latex_rows(tabular: str) -> list[list[Cell]]:
     """The rows of a `tabular`. One nested in a cell is only a way to break lines, and becomes its text."""
     body = _RULE.sub("", _OPENER.sub("", tabular, count=1)).rpartition("\\end{")[0]
     limits.require_within(body.count("&") + body.count("\\\\"), limits.TABLE_CELLS, "cells in a table")
-    raw_rows: list[list[list[str]]] = [[[]]]
-    depth = 0
-    for piece in _PIECE.split(body):
-        depth += (piece == "\\begin{") - (piece == "\\end{")
-        if piece != "&" and not piece.startswith("\\\\"):
-            raw_rows[-1][-1].append(piece)
-        elif depth > 0:
-            raw_rows[-1][-1].append(" ")
-        elif piece == "&":
-            raw_rows[-1].append([])
-        else:
-            raw_rows.append([[]])
-    rows = [list(map("".join, row)) for row in raw_rows]
-    return _without_placeholders([list(map(_latex_cell, row)) for row in rows if row[1:] or row[0].strip()])
+    if "\\begin{" in body:
+        body = _flattened(body)
+    rows = [_CELL_END.split(row) if "\\&" in row else row.split("&") for row in _ROW_END.split(body)]
+    cells = [list(map(_latex_cell, row)) for row in rows if len(row) > 1 or row[0].strip()]
+    return _without_placeholders(cells) if "\\multirow" in body else cells
 
 
+def _flattened(body: str) -> str:
+    """With each row of a nested environment as a plain line. `$$` closes an environment that was left open."""
+    nested: list[tuple[int, int]] = []
+    opened: list[re.Match[str]] = []
+    for edge in _NESTED_EDGE.finditer(body):
+        if edge[1] == "begin":
+            opened.append(edge)
+        elif opened and (edge[1] or not opened[-1][2].startswith("tabular")):
+            start = opened.pop().start()
+            while nested and nested[-1][0] > start:
+                nested.pop()
+            nested.append((start, edge.start()))
+    parts, taken = [], 0
+    for start, end in nested:
+        parts += [body[taken:start], _CELL_END.sub(" ", _ROW_END.sub("\n", body[start:end].replace("\n", " ")))]
+        taken = end
+    return "".join([*parts, body[taken:]])
+
+
+@lru_cache(maxsize=4096)
 def _latex_cell(raw: str) -> Cell:
-    if "\\" not in raw and "$" not in raw:
-        return Cell(raw.strip())
-    text, spans = raw.strip(), {"column": 1, "row": 1}
+    text = raw.strip()
+    if "\\" not in text and "$" not in text:
+        return Cell(text)
+    spans = {"column": 1, "row": 1}
     for _ in spans:
         if found := _MULTI.match(text):
             spans[found[1]], text = span_of(found[2]), found[3].strip()
+    if "\\multi" in text:  # The parser left out the `&` before it.
+        text = _STRAY_MULTI.sub(r"\3", _STRAY_MULTI.sub(r"\3", text))
     if "\\begin{" in text:
-        text = _CLOSER.sub(" ", _OPENER.sub(" ", text))
+        text = " ".join(_LINES_OF_MATH.sub(_line_by_line, _CLOSER.sub(" ", _OPENER.sub(" ", text))).split())
     return Cell(latex_to_text(text), spans["column"], spans["row"])
+
+
+def _line_by_line(formula: re.Match[str]) -> str:
+    return " ".join(f"${line}$" for line in map(str.strip, formula[2].split("\n")) if line)
 
 
 def _without_placeholders(rows: list[list[Cell]]) -> list[list[Cell]]:

@@ -6,7 +6,8 @@ from typing import Any
 
 from structlift.model import Box, DocumentBuilder, Kind
 from structlift.readers.latex import latex_to_text, math_to_text, superscript
-from structlift.readers.markdown import add_html_table, add_markdown, plain_text
+from structlift.readers.markdown import add_markdown, plain_text
+from structlift.readers.table_blocks import add_html_table
 from structlift.readers.wording import note_role
 
 _CENTRED = re.compile(r"\s*<(?:div\b[^<>]*|center)>(.*)</(?:div|center)>\s*", re.DOTALL)

@@ -10,7 +10,7 @@ import orjson
 from structlift import limits
 from structlift.errors import InputError
 from structlift.model import Document, DocumentBuilder
-from structlift.readers.files import File
+from structlift.readers.files import File, invalid_json
 from structlift.readers.markdown import add_markdown
 from structlift.readers.shapes import has_keys
 
@@ -38,9 +38,9 @@ def windows(path: Path) -> list[tuple[str, tuple[int, int]]]:
             if not (line := line.removeprefix(codecs.BOM_UTF8)).strip():
                 continue
             try:
-                record = orjson.loads(line)
+                record = orjson.loads(line.rstrip())
             except orjson.JSONDecodeError as error:
-                raise InputError(path, f"not valid JSON: {error.msg}", f"line {number}") from None
+                raise invalid_json(path, error, number) from None
             if not _is_record(record):
                 if not found:
                     break

@@ -16,6 +16,7 @@ from structlift.readers.fields import is_absent, is_true, refuse_misspelt
 from structlift.readers.markdown import plain_text
 from structlift.readers.questions.records import Record
 from structlift.readers.sheets import column_name
+from structlift.validation import wrong
 
 _FIELDS = ("id", "doc", "question", "answer", "answers", "evidence", "pages", "labelled_by", "rejected")
 _SYNONYMS = {
@@ -93,7 +94,7 @@ def listed(value: Any) -> list[Any]:
 
 def _text(value: Any, name: str) -> str:
     if isinstance(value, list | dict):
-        raise ValueError(f"{name} must be text or a number, not a list or an object")
+        raise ValueError(wrong([name], value, "text or a number"))
     text = "" if value is None else str(value).lower() if isinstance(value, bool) else str(value).strip()
     if text.isascii():
         return text
@@ -121,7 +122,7 @@ def _pages(value: Any) -> tuple[int, ...]:
     for item in re.findall(r"[^\s,;|\[\]'\"]+", re.sub(r" ?[-–] ?", "-", re.sub(r"(?i)\bpp?\.", "", text))):
         found = _PAGE_RANGE.fullmatch(item)
         if not found or not 1 <= int(found[1]) <= int(found[2] or found[1]) <= limits.PAGES - len(pages):
-            raise ValueError(f"pages is {text!r:.80}; write page numbers from 1, as in 3 or 3, 5-7")
+            raise ValueError(wrong(["pages"], text, "page numbers from 1, as in 3 or 3, 5-7"))
         pages += range(int(found[1]), int(found[2] or found[1]) + 1)
     return tuple(dict.fromkeys(pages))
 

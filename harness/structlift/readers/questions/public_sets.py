@@ -1,5 +1,6 @@
 """OHR-Bench, MMLongBench-Doc and FinanceBench, respelled in structlift's own fields."""
 
+import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
@@ -9,6 +10,14 @@ from structlift.readers.questions.own import listed
 from structlift.readers.questions.records import Record
 
 Fields = dict[str, Any]
+
+# OHR-Bench's files took the start of `\times`, `\frac` and the like for an escape, and `\\` for one backslash.
+_SWALLOWED = {"\a": "\\a", "\b": "\\b", "\f": "\\f", "\r": "\\r", "\t": "\\t", "\v": "\\v"}
+_SWALLOWED_START = re.compile(r"[\a\b\f\r\t\v](?=[a-z])")
+_TABLE_MARKUP = re.compile(r"(?<!\\)&|\\(?:multi(?:row|column)|[hc]line)")
+_HALF_ROW_END = re.compile(r"(?<!\\)\\(?=\s|$)")
+_LINE_WITH_CELLS = re.compile(r"\n(?=[^\n]*&)(?!\s*&)")
+_OPENER, _CLOSER = "\\begin{tabular}", "\\end{tabular}"
 
 
 def in_own_fields(path: Path, records: list[Record]) -> Iterator[Record]:
@@ -25,14 +34,27 @@ def _tags(row: Fields, *names: str) -> Fields:
 
 
 def _ohr_bench(row: Fields) -> Fields:
+    quotations = [row["evidence_context"]] if isinstance(row["evidence_context"], str) else row["evidence_context"]
     return {
         "id": row["ID"],
         "doc": row["doc_name"],
         "question": row["questions"],
         "answer": [row["answers"]],
-        "evidence": [row["evidence_context"]] if isinstance(row["evidence_context"], str) else row["evidence_context"],
+        "evidence": [
+            _ohr_bench_quotation(quotation, row.get("evidence_source") == "table") for quotation in quotations
+        ],
         "pages": [int(page) + 1 for page in listed(row["evidence_page_no"])],
     } | _tags(row, "doc_type", "answer_form", "evidence_source")
+
+
+def _ohr_bench_quotation(quotation: str, is_from_table: bool) -> str:
+    """Rows quoted from a `tabular` are put back into one, to be read as the document's tables are."""
+    quotation = _SWALLOWED_START.sub(lambda found: _SWALLOWED[found[0]], quotation)
+    if _OPENER not in quotation.partition("&")[0]:
+        if not (is_from_table and _TABLE_MARKUP.search(quotation)):
+            return quotation
+        quotation = _OPENER + "{} " + _LINE_WITH_CELLS.sub(r" \\\\ ", quotation)
+    return _HALF_ROW_END.sub(r"\\\\", quotation) + _CLOSER * (quotation.count(_OPENER) - quotation.count(_CLOSER))
 
 
 def _mmlongbench_doc(row: Fields) -> Fields:

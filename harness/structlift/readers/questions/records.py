@@ -6,7 +6,8 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from structlift.errors import InputError
-from structlift.readers.files import File
+from structlift.readers.fences import unfenced
+from structlift.readers.files import File, invalid_json
 from structlift.readers.sheets import column_name, find_sheet, rows_of
 
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda name: None)
@@ -21,7 +22,7 @@ class Record(NamedTuple):
 def read_records(file: File) -> list[Record]:
     if file.bytes.startswith(b"PK\x03\x04"):
         raise InputError(file.path, "this is a workbook or an archive; save the questions as CSV UTF-8")
-    opens_as_json = file.suffix not in {".csv", ".tsv"} and file.text.lstrip().startswith(("{", "["))
+    opens_as_json = file.suffix not in {".csv", ".tsv"} and unfenced(file.text).lstrip().startswith(("{", "["))
     if opens_as_json or file.suffix in {".json", ".jsonl"}:
         return _json_records(file)
     return sheet_records(file, lambda names: len(names & _TELLING_COLUMNS) > 1, "id, doc, question and answer")
@@ -49,14 +50,14 @@ def sheet_records(file: File, is_header: Callable[[set[str]], bool], columns: st
 
 def _json_records(file: File) -> list[Record]:
     """One value after another, which covers JSON Lines, a JSON list, and objects spread over several lines."""
-    text, records = file.text, []
+    text, records = unfenced(file.text), []
     position, line = 0, 1
     while (start := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
         line += text.count("\n", position, start)
         try:
             value, position = _DECODER.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            raise InputError(file.path, f"not valid JSON: {error.msg}", f"line {error.lineno}") from None
+            raise invalid_json(file.path, error) from None
         except RecursionError:
             raise InputError(file.path, "the JSON is nested too deeply", f"line {line}") from None
         if isinstance(value, dict) and isinstance(listed := value.get("questions"), list) and "answers" not in value:
