@@ -45,6 +45,7 @@ def test_controls_and_rows(tmp_path):
     assert not any("#" in prompt for prompt in server.prompts)
     rows = result.rows.set_index(["id", "condition"])
     assert rows.context["q1-2", "gold-evidence"] == studies.fact(1, 2)
+    assert rows.xs("closed-book", level="condition").blame.isna().all()
     assert any(rows.context["q1-2", "toc:marks"] in prompt for prompt in server.prompts)
 
 

@@ -12,7 +12,7 @@ _ENOUGH = 0.75
 CAUSES: dict[Blame, str] = {
     "parsing": "evidence lost in parsing",
     "structure": "missed because of the structure",
-    "retrieval": "missed by retrieval, with the reference structure too",
+    "retrieval": "missed by retrieval, not because of the structure",
     "reading": "retrieved and misread",
     "no_evidence": "no evidence given, so the cause is unknown",
 }
@@ -25,6 +25,7 @@ class Blamer:
         def numbers(related: Callable[[Condition, Condition], bool]) -> list[list[int]]:
             return [[n for n, other in enumerate(conditions) if related(one, other)] for one in conditions]
 
+        self._has_context = [condition.mode != "closed-book" for condition in conditions]
         self._on_shared_text = numbers(lambda one, other: _comparable(one, other) and _uses(one) == _uses(other))
         self._with_reference = numbers(lambda one, other: _is_better_structured(one, other, reference))
 
@@ -33,7 +34,7 @@ class Blamer:
         retrieved = [(row.evidence_recall or 0) >= _ENOUGH for row in rows]
         for number, row in enumerate(rows):
             missed = row.status == UNASKED and row.evidence_recall is not None and not retrieved[number]
-            if row.correct is False or missed:
+            if self._has_context[number] and (row.correct is False or missed):
                 row.blame = self._cause(number, row, retrieved)
 
     def _cause(self, number: int, row: Row, retrieved: list[bool]) -> Blame:
