@@ -3,14 +3,14 @@
 import csv
 import json
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from statistics import mean
 from typing import NamedTuple
 
 from benchmarks.common import DATA, print_table
 from structlift.model import Document, DocumentBuilder, Kind, Style
-from structlift.readers import markdown, ohr_bench, pdf
+from structlift.readers import markdown, ohr_bench, pdf, qasper, read
 from structlift.readers.files import File
 from structlift.recovery.outline import recover_outline
 from structlift.scoring.outline import outline_teds
@@ -77,6 +77,24 @@ def hrdoc() -> Iterator[Case]:
         yield Case(builder.build(path.stem, "hrdoc"), gold, index % 2 == 0)
 
 
+def unmarked(documents: Iterable[Document]) -> Iterator[Case]:
+    """Headings and captions become paragraphs like any other. The first heading, the title, heads no section."""
+    for index, document in enumerate(documents):
+        builder = DocumentBuilder()
+        for block in document.blocks:
+            builder.add(block.kind if block.kind is Kind.TABLE else Kind.PARAGRAPH, document.text_of(block))
+        yield Case(builder.build(document.id, "text"), marked(document), index % 2 == 0)
+
+
+def articles() -> Iterator[Case]:
+    return unmarked(map(read, sorted((DATA / "evidence-inference" / "xml_files").iterdir())))
+
+
+def papers() -> Iterator[Case]:
+    by_id = qasper.read_all(File(DATA / "qasper" / "qasper-test-v0.3.json"))
+    return unmarked(by_id[id] for id in sorted(by_id))
+
+
 CORPORA: dict[str, Callable[[], Iterator[Case]]] = {
     "MMLongBench-Doc, PDF": pdfs,
     "OHR-Bench, pymupdf4llm": lambda: ohr("pymupdf4llm"),
@@ -84,6 +102,8 @@ CORPORA: dict[str, Callable[[], Iterator[Case]]] = {
     "OHR-Bench, verified text": lambda: ohr("gt"),
     "HiPS, text blocks": hips_blocks,
     "HRDoc, bare lines": hrdoc,
+    "Evidence Inference, plain text": articles,
+    "QASPER, plain text": papers,
 }
 
 

@@ -117,7 +117,7 @@ def _continues(lines: list[Fragment], line: Fragment, width: float, typesetting:
             return False
         if len(lines) == 1 and above.first_style == above.last_style and not line.text[0].islower():
             return False
-    if _ENDS_IN_PAGE_NUMBER.search(above.text[-16:]):
+    if _ENDS_IN_PAGE_NUMBER.search(above.text[-16:]) or (above.text.isdecimal() and line.left < above.left - 4 * size):
         return False
     if len(lines) > 1 and line.left - above.left > 0.8 * size and abs(above.left - lines[-2].left) < 0.3 * size:
         return line.text[0].islower()

@@ -8,7 +8,7 @@ from statistics import median
 from typing import NamedTuple
 
 from structlift.model import Document, Span
-from structlift.recovery.outline import wording
+from structlift.recovery.outline import names, wording
 
 # Matched against the reversed text, where a line's end follows a line break, which the regex engine finds fast.
 _REVERSED_PAGE = re.compile(
@@ -131,6 +131,6 @@ def _title_start(text: str, run: list[Entry]) -> int:
     for line in reversed(text[max(start - _LONGEST_GAP, 0) : start].splitlines(keepends=True)):
         position -= len(line)
         key = wording.letters(line)
-        if len(key) < 50 and (wording.names_contents(key) or key in wording.OTHER_LISTS or key.startswith("indexto")):
+        if len(key) < 50 and (wording.names_contents(key) or key in names.OTHER_LISTS or key.startswith("indexto")):
             return position
     return start

@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from structlift.model import Document, Kind, Section, Span
-from structlift.recovery.outline import wording
+from structlift.recovery.outline import names, wording
 from structlift.recovery.outline.contents import find_contents
 from structlift.recovery.outline.levels import find_levels
 from structlift.recovery.outline.lines import Line, body_style, short_lines
@@ -34,7 +34,6 @@ def recover_outline(document: Document) -> tuple[Section, ...]:
 
     rank_by_boxes(lines)
     found = known | find_unnumbered(document, lines, known, set(listings), has_cues)
-    found.update(line for line in lines if spans and line.span.start == spans[0].start)
     headings = _without_cover([line for line in lines if line in found], known, document, spans)
     levels = find_levels(headings, listings, known)
     return tuple(Section(level, line.text, line.span) for level, line in zip(levels, headings, strict=True))
@@ -68,11 +67,11 @@ def _without_cover(headings: list[Line], known: set[Line], document: Document, c
     if contents and contents[0].start < len(document.text) / 6:
         end = contents[0].start
     else:
-        first = next((line for line in headings if line in known or line.key in wording.STOCK), None)
+        first = next((line for line in headings if line in known or line.key in names.STOCK), None)
         if first and first.span.start < _FIRST_PAGE:
             end = first.span.start
         elif headings[0].span.start < _FIRST_PAGE / 10 and all(
             line.look[:2] < headings[0].look[:2] for line in headings[1:]
         ):
             end = headings[0].span.end
-    return [line for line in headings if line.span.start >= end or line in known or line.key in wording.MATTER]
+    return [line for line in headings if line.span.start >= end or line in known or line.key in names.MATTER]

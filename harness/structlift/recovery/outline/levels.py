@@ -2,14 +2,15 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from itertools import pairwise
 
-from structlift.recovery.outline import wording
+from structlift.recovery.outline import names, wording
 from structlift.recovery.outline.lines import UNMARKED, Line, Look
 from structlift.recovery.outline.listed import Listing
 from structlift.recovery.outline.numbers import RANKS, Number
 
 _DEEPEST = 12
-_MANY = 15
+_LONGEST_ABSTRACT = 4_000
 _INDENT, _COLUMN = 12, 200
 _CHAPTER = RANKS["chapter"]
 _UNNAMED = max(RANKS.values()) + 1
@@ -26,6 +27,7 @@ class _Heading:
     is_known: bool
     open_until: int = -1
     holds_others: bool = False
+    is_stacked: bool = False
 
     @property
     def rank(self) -> int:
@@ -34,6 +36,9 @@ class _Heading:
     def surrounds(self, other: "_Heading") -> bool:
         return other.line.span.start < self.open_until
 
+    def leads_at_once_to(self, other: "_Heading") -> bool:
+        return other.line.span.start - self.line.span.end <= 2
+
 
 def find_levels(lines: list[Line], listings: dict[Line, Listing], known: set[Line]) -> list[int]:
     headings = [_Heading(line, line.number, line.look, listings.get(line), line in known) for line in lines]
@@ -41,9 +46,9 @@ def find_levels(lines: list[Line], listings: dict[Line, Listing], known: set[Lin
         for heading in headings:
             heading.look = heading.look._replace(mark=UNMARKED)
     _even_out_looks(headings)
-    _absorb_rare_looks(headings)
     _mark_sequences(headings)
     _mark_holders(headings)
+    _mark_abstract(headings)
     levels = []
     ancestors: list[_Heading] = []
     for heading in headings:
@@ -68,19 +73,6 @@ def _even_out_looks(headings: list[_Heading]) -> None:
                 heading.look = max(looks, key=looks.__getitem__)
 
 
-def _absorb_rare_looks(headings: list[_Heading]) -> None:
-    """One or two headings among many make no level of their own: they take the nearest common size."""
-    counts = Counter(heading.look[:2] for heading in headings)
-    common = [rank for rank, count in counts.items() if count >= max(3, len(headings) / 100)]
-    if sum(counts[rank] for rank in common) < _MANY:
-        return
-    for heading in headings:
-        size, mark = heading.look[:2]
-        if not heading.is_known and (size, mark) not in common and _has_look(heading.look):
-            size, mark = min(common, key=lambda rank: (abs(rank[0] - size), abs(rank[1] - mark), -counts[rank]))
-            heading.look = heading.look._replace(size=size, mark=mark)
-
-
 def _has_look(look: Look) -> bool:
     return look.size > 0 or look.mark != UNMARKED
 
@@ -97,10 +89,21 @@ def _mark_sequences(headings: list[_Heading]) -> None:
 
 
 def _mark_holders(headings: list[_Heading]) -> None:
-    keys = {heading.line.key for heading in headings}
-    if keys & wording.METHODS and keys & {"discussion", "resultsanddiscussion"}:
-        for heading in headings:
-            heading.holds_others = heading.line.key in wording.HOLDERS
+    """A heading with no text of its own holds those that follow, as do "Methods" and "Results" in a paper."""
+    is_paper = len({heading.line.key for heading in headings} & names.STOCK) >= 3
+    for heading, following in pairwise(headings):
+        heading.is_stacked = heading.leads_at_once_to(following) and heading.look == following.look
+        heading.holds_others = is_paper and heading.line.key in names.HOLDERS
+
+
+def _mark_abstract(headings: list[_Heading]) -> None:
+    """A structured abstract runs to its "Conclusions", which come long before the end."""
+    abstract = next((heading for heading in headings if heading.line.key in names.ABSTRACT), None)
+    for heading in headings[:-3] if abstract else ():
+        if abstract and heading.line.key.startswith(names.CONCLUSION) and not heading.number:
+            if 0 < heading.line.span.start - abstract.line.span.start < _LONGEST_ABSTRACT:
+                abstract.open_until = heading.line.span.end
+            break
 
 
 def _is_next(number: Number, earlier: Number) -> bool:
@@ -143,11 +146,10 @@ def _same_rank(number: Number, other: Number) -> bool:
 
 def _compare(heading: _Heading, above: _Heading) -> int:
     """Positive if `heading` is of a higher rank than the open heading, 0 if its peer, negative if it lies inside."""
-    for rule in (_by_number, _by_name, _by_size, _by_contents, _by_stock_title):
+    for rule in (_by_number, _by_name, _by_size, _by_contents, _by_holding):
         if (order := rule(heading, above)) is not None:
             return order
-    opens_at_once = heading.line.span.start - above.line.span.end <= 2
-    if heading.number and (above.number or (heading.number.is_first and opens_at_once)):
+    if heading.number and (above.number or (heading.number.is_first and above.leads_at_once_to(heading))):
         return -1
     if heading.look.size or (heading.look.mark != UNMARKED and heading.look == above.look):
         return (heading.look > above.look) - (heading.look < above.look)
@@ -173,30 +175,34 @@ def _by_name(heading: _Heading, above: _Heading) -> int | None:
     """Parts and chapters are large whatever their type; a preface or a bibliography stands outside the numbering."""
     is_smaller = (_by_size(heading, above) or 0) < 0
     if _is_matter(heading):
-        if not is_smaller:
-            return 0 if _is_matter(above) else 1
-        return 1 if heading.listing else None
+        return 0 if _is_matter(above) and not is_smaller else 1
     if heading.rank <= _CHAPTER and not (above.number and is_smaller):
         return 1
     if above.rank < _CHAPTER or above.rank == RANKS["item"] or (above.rank < _UNNAMED and not heading.look.size):
         return -1
-    if _is_matter(above) and not above.line.key.startswith(wording.APPENDIX):
+    if _is_matter(above) and not above.line.key.startswith(names.APPENDIX):
         return 1 if heading.is_known and (not is_smaller or wording.names_contents(above.line.key)) else None
     return None
 
 
 def _is_matter(heading: _Heading) -> bool:
     key = heading.line.key
-    return not heading.number and (key in wording.MATTER or key.startswith(wording.APPENDIX))
+    return not heading.number and (key in names.MATTER or key.startswith(names.APPENDIX))
 
 
-def _by_stock_title(heading: _Heading, above: _Heading) -> int | None:
-    """With nothing else to go by, "Methods" and "Results" hold the headings between them."""
+def _by_holding(heading: _Heading, above: _Heading) -> int | None:
+    """With nothing else to go by, the usual divisions of a paper are peers, and so are headings with no text."""
     if heading.look.size or heading.is_known or above.listing:
         return None
-    if heading.line.key in wording.STOCK:
-        return 0 if above.line.key in wording.STOCK else 1
-    return -1 if above.holds_others else None
+    if above.is_stacked and above.leads_at_once_to(heading):
+        return -1
+    if heading.line.key in names.STOCK:
+        return 1
+    if above.holds_others:
+        return -1
+    if heading.look == above.look and not above.is_known:
+        return heading.is_stacked - above.is_stacked
+    return None
 
 
 def _by_size(heading: _Heading, above: _Heading) -> int | None:

@@ -13,8 +13,15 @@ from structlift.recovery.outline.numbers import RANKS, Number, split_number
 _TEXT_KINDS = frozenset({Kind.PARAGRAPH, Kind.HEADING, Kind.LIST_ITEM, Kind.CAPTION})
 _GOES_ON_IN_LOWER_CASE = re.compile(r"\s{1,4}[a-z]{2,}[ ,.]")
 _BULLETED_SECTION = re.compile(r"- \d+\.\d")
-_RUN_IN = re.compile(r"(\d{1,2}(?:\.\d{1,2})+\.? [A-Z][^.:\n]{2,80}(?=[.:] )|\d\) [A-Z][^.:\n]{2,80}(?=:\s))[.:]")
+_RUN_IN = re.compile(
+    r"(\d{1,2}(?:\.\d{1,2})+\.? [A-Z][^.:\n]{2,80}(?=[.:] )|\d\) [A-Z][^.:\n]{2,80}(?=:\s)"
+    r"|[(（][一二三四五六七八九十]{1,3}[)）][^。；：\n]{2,25}(?=。))[.:。]"
+)
+_ORNAMENT = re.compile(r"^[^\w\s§(\[]{1,3} (?=\w)| [^\w\s]{0,2}[>\u2190-\u2bff]$")
+_NEXT_LINE = re.compile(r"\s+([^\n]{1,240})")
+_SHORTEST_PROSE = 80
 _SHORTEST_TEXT = 36
+_SHORTEST_RUN_IN = 108
 UNMARKED = -99
 
 
@@ -83,10 +90,11 @@ def short_lines(document: Document, body: Style) -> list[Line]:
     for block in document.blocks:
         if block.kind not in _TEXT_KINDS:
             continue
-        run_in = _run_in_heading(document, block, body)
-        lines += [run_in] if run_in else []
         for span in _spans(document, block):
-            if run_in and span.start == block.start:
+            if run_in := _run_in_heading(document, span.start, block, body):
+                lines.append(run_in)
+                continue
+            if span.end - span.start > wording.LONGEST_TITLE:
                 continue
             line = make_line(_unwrapped(document.text_of(span)), span, block, body)
             if lines and _goes_on(lines[-1], line):
@@ -100,12 +108,16 @@ def short_lines(document: Document, body: Style) -> list[Line]:
 
 
 def make_line(text: str, span: Span, block: Block, body: Style) -> Line:
-    readings, title = split_number(text)
     style, marked = block.style or Style(), block.kind is Kind.HEADING
     ratio = style.size / body.size if style.size and body.size else 1
     prominent = marked or 1.08 < ratio < 6 or (style.bold and not body.bold and 0.87 < ratio < 6)
+    # Where sizes are unknown, italics were marked on purpose.
+    prominent |= style.italic and not style.size and not body.italic
+    if prominent and block.kind is not Kind.LIST_ITEM:
+        text = _ORNAMENT.sub("", text)
+    readings, title = split_number(text)
     in_other_font = style.font != body.font and ratio > 0.87 and span == block.span
-    capitals = title.isupper() and len(title) > 4 and title.isascii()
+    capitals = title.isupper() and len(title) > 4 and wording.length(title) == len(title)
     mark = -(block.level or 1) if marked else UNMARKED
     look = Look(round(2 * (style.size or 0)) / 2, mark, capitals, style.bold, not style.italic)
     return Line(
@@ -128,10 +140,36 @@ def leads_to_text(document: Document, line: Line) -> bool:
     return False
 
 
-def _run_in_heading(document: Document, block: Block, body: Style) -> Line | None:
+def opens_text(document: Document, line: Line) -> bool:
+    """With no type to go by, a heading comes after a finished paragraph, and before prose or a subheading and prose."""
+    before = document.text[max(line.span.start - _SHORTEST_PROSE, 0) : line.span.start].rstrip()
+    if not (line.span.start == line.block.start or line.readings or before.endswith((".", "。"))):
+        return False
+    position = line.span.end
+    for _ in range(2):
+        found = _NEXT_LINE.match(document.text, position)
+        if (
+            not found
+            or found[1][0].islower()
+            or (block := document.block_at(found.start(1))).kind is not Kind.PARAGRAPH
+        ):
+            return False
+        # Lines may be wrapped, but only a paragraph of its own shows that by its length.
+        is_wrapped = line.alone and found.start(1) == block.start and len(found[1]) > _SHORTEST_PROSE * 0.7
+        if wording.length(document.text_of(block) if is_wrapped else found[1]) >= _SHORTEST_PROSE:
+            return True
+        if not (wording.may_be_title(found[1]) and wording.reads_as_title(found[1])):
+            return False
+        position = found.end()
+    return False
+
+
+def _run_in_heading(document: Document, start: int, block: Block, body: Style) -> Line | None:
     """A numbered title that opens a paragraph, as in "2.1.3 Scope. The text" or "1) Scope: The text"."""
-    found = _RUN_IN.match(document.text, block.start, block.end)
-    if not found or block.kind is Kind.HEADING or block.end - found.end() < 3 * _SHORTEST_TEXT:
+    found = _RUN_IN.match(document.text, start, block.end)
+    if not found or block.kind is Kind.HEADING:
+        return None
+    if wording.length(document.text[found.end() : min(found.end() + _SHORTEST_RUN_IN, block.end)]) < _SHORTEST_RUN_IN:
         return None
     line = make_line(found[1], Span(*found.span(1)), block, body)
     line.runs_in = True
@@ -141,10 +179,10 @@ def _run_in_heading(document: Document, block: Block, body: Style) -> Line | Non
 def _spans(document: Document, block: Block) -> list[Span]:
     """A heading, or a block of known type, is one line however it wraps."""
     if block.kind is Kind.HEADING or (block.style and block.style.size):
-        return [block.span] if 0 < block.end - block.start <= wording.LONGEST_TITLE else []
+        return [block.span] if block.end > block.start else []
     spans, start = [], block.start
     for text in document.text_of(block).split("\n"):
-        if text.strip() and len(text) <= wording.LONGEST_TITLE:
+        if text.strip():
             bullet = 2 * bool(_BULLETED_SECTION.match(text))
             spans.append(Span(start + bullet, start + len(text.rstrip())))
         start += len(text) + 1
@@ -173,6 +211,7 @@ def _goes_on(first: Line, second: Line) -> bool:
         set_alike = (
             second.prominent if first.prominent else named or (first.text.endswith(".") and not second.prominent)
         )
-        return not numbered and set_alike and wording.reads_as_title(second.title)
+        is_whole = second.alone or second.prominent or second.block == first.block
+        return not numbered and set_alike and is_whole and wording.reads_as_title(second.title)
     wraps = (second.text[0].islower() and len(first.text) > 25) or wording.is_unfinished(first.text)
     return wraps and first.prominent and not second.readings and first.look == second.look

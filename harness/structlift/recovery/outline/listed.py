@@ -10,7 +10,7 @@ from itertools import pairwise
 from rapidfuzz import fuzz, process
 
 from structlift.model import Block, Document, Kind, Span, Style
-from structlift.recovery.outline import wording
+from structlift.recovery.outline import names, wording
 from structlift.recovery.outline.contents import Contents
 from structlift.recovery.outline.lines import Line, make_line
 
@@ -96,7 +96,7 @@ def _entries(contents: Contents, body: Body) -> Iterator[Listing]:
                 above = waiting.pop()
                 text = f"{line.text}. {above.text}" if hangs else f"{above.text} {line.text}"
                 line, hangs = make_line(text, above.span, above.block, body.style), False
-            if line.key in wording.OTHER_LISTS and place != entry.span.start:
+            if line.key in names.OTHER_LISTS and place != entry.span.start:
                 return
             if (line.key or line.readings) and not text.isdigit():
                 waiting.append(line)
@@ -171,7 +171,7 @@ class _Link:
 
 def _earliest(listing: Listing, body: Body, span: Span, offset: int | None) -> int:
     """Front matter may come before the contents; a common title is sought from near its page."""
-    if listing.page == 0 or listing.entry.key in wording.MATTER:
+    if listing.page == 0 or listing.entry.key in names.MATTER:
         return 0
     if listing.page and offset is not None and len(body.by_key.get(_key(listing.entry), ())) > _MOST_NAMESAKES:
         return body.document.page_spans.get(listing.page + offset - 1, Span(span.end, 0)).start

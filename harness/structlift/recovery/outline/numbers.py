@@ -19,16 +19,25 @@ RANKS = {
 }
 APPENDICES = 1000
 
-_WORDS = "|".join(word for word in RANKS if word.isascii())
+_TRANSLATED = {
+    **dict.fromkeys(("teil", "partie", "parte", "deel", "часть"), "part"),
+    **dict.fromkeys(("kapitel", "chapitre", "capítulo", "capitolo", "hoofdstuk", "глава"), "chapter"),
+    **dict.fromkeys(("anhang", "annexe", "anexo", "apéndice", "apêndice", "appendice", "приложение"), "appendix"),
+    **dict.fromkeys(("artikel", "artículo", "artigo", "articolo", "статья"), "article"),
+    **dict.fromkeys(("abschnitt", "sección", "seção", "sezione", "раздел"), "section"),
+    **dict.fromkeys(("附錄", "付録"), "附录"),
+    **dict(zip("編節課條", "编节课条", strict=True)),
+}
+_WORDS = "|".join(word for word in (*RANKS, *_TRANSLATED) if word < "\u3400")
 _NUMBER = re.compile(
-    rf"""(?: (?P<word>(?i:{_WORDS})|§|附录|附件)\s*
+    rf"""(?: (?P<word>(?i:{_WORDS})|附[录錄件]|付録)\s*
             (?P<named>\d{{1,3}}(?:\.\d{{1,3}})*[A-Z]?|(?<![A-Za-z])(?:{_ROMAN}|[A-Z]|(?i:{"|".join(_SPELLED)}))|[{_HAN}]+)
             (?![A-Za-z\d,])
-        | 第\s*(?P<ordinal>[{_HAN}]+|\d{{1,3}})\s*(?P<unit>部分|[卷编篇部章节课条])
+        | 第\s*(?P<ordinal>[{_HAN}]+|\d{{1,3}})\s*(?P<unit>部分|[卷编編篇部章节節课課条條])
         | (?P<dotted>(?:\d{{1,2}}|[A-Z])(?:[.．]\d{{1,3}}){{1,5}}|[A-Z]\.[ ]\d(?=[ ][A-Z]))
           (?:\.?(?=\s|$)|\.?(?=[^\x00-\x7f]|[A-Z][a-z]))
         | (?P<open>[(（])?(?P<plain>\d{{1,3}}|[{_HAN}]+|{_ROMAN}|{_ROMAN.lower()}|[A-Z]|(?P<twice>[a-z])(?P=twice)?)
-          (?P<close>\s?[)）][.、]?|\s?、|[.．](?!\d|[A-Za-z]\.)|(?=\s|$))
+          (?P<close>\s?[)）][.、]?|\s?、|[.．](?!\d|[A-Za-z]\.)|(?=\s|$)|(?<=\d)(?=[\u3400-\u9fff]))
     )[\s.:：、|–—-]*""",
     re.VERBOSE,
 )
@@ -73,14 +82,14 @@ def split_number(text: str) -> tuple[tuple[Number, ...], str]:
 
 def _readings(found: re.Match[str]) -> tuple[Number, ...]:
     if found["word"]:
-        word, named = found["word"].lower(), found["named"]
+        word, named = _scheme(found["word"]), found["named"]
         if named[0].isdigit():
             return (Number(word, tuple(map(int, re.findall(r"\d+", named)))),)
         if named.lower() in _SPELLED:
             return (Number(word, (_SPELLED.index(named.lower()) + 1,)),)
         return tuple(Number(word, (value + APPENDICES * (kind == "A"),)) for kind, value in _values(named))
     if found["ordinal"]:
-        return (Number(found["unit"], (_values(found["ordinal"])[0][1],)),)
+        return (Number(_scheme(found["unit"]), (_values(found["ordinal"])[0][1],)),)
     if found["dotted"]:
         parts = re.split("[.．] ?", found["dotted"])
         return (Number("1", tuple(int(part) if part.isdigit() else APPENDICES + ord(part) - 64 for part in parts)),)
@@ -96,6 +105,10 @@ def _readings(found: re.Match[str]) -> tuple[Number, ...]:
         for kind, value in values
         if kind in "1AI一"
     )
+
+
+def _scheme(name: str) -> str:
+    return _TRANSLATED.get(name.lower(), name.lower())
 
 
 def _values(token: str) -> list[tuple[str, int]]:

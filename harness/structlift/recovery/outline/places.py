@@ -6,8 +6,11 @@ from statistics import median
 from structlift.model import Document, Style
 from structlift.recovery.outline import wording
 from structlift.recovery.outline.lines import Line, make_line
+from structlift.recovery.outline.numbers import Number
 
 _EDGE_CHARACTERS = 150
+_TOP, _FOOT = 130, 900
+_MOST_ALIKE = 50
 _LONGEST_HANG = 120
 _CLEARLY_LARGER = 1.25
 _LONGEST_STOCK_TITLE = 20
@@ -17,7 +20,10 @@ def without_running_heads(document: Document, lines: list[Line]) -> list[Line]:
     """A running head stands at a page's edge and repeats a line of the last two pages, or a heading of its own."""
     latest: dict[str, Line] = {}
     running: set[Line] = set()
+    displayed: defaultdict[Number, list[Line]] = defaultdict(list)
     for line in lines:
+        if line.prominent and line.readings and line.key:
+            displayed[line.readings[0]].append(line)
         earlier, latest[line.key] = latest.get(line.key), line
         if not earlier or not line.key or not line.block.page or not earlier.block.page:
             continue
@@ -36,12 +42,22 @@ def without_running_heads(document: Document, lines: list[Line]) -> list[Line]:
         elif pages == 0 and line.look[:2] != earlier.look[:2]:
             lesser = min(line, earlier, key=lambda one: one.look[:2])
             running.update([lesser] if not lesser.prominent and _at_edge(document, lesser) else [])
-    return [line for line in lines if line not in running]
+    return [line for line in lines if line not in running and not _echoes(line, displayed)]
+
+
+def _echoes(line: Line, displayed: dict[Number, list[Line]]) -> bool:
+    """A numbered heading in lesser type at the top of a page, with the page's number or another title after it."""
+    if not line.readings or not line.block.bbox or line.block.bbox[1] > _TOP:
+        return False
+    return any(
+        line.key.startswith(other.key) and (not line.prominent or line.look.size < other.look.size)
+        for other in displayed.get(line.readings[0], [])[:_MOST_ALIKE]
+    )
 
 
 def _at_edge(document: Document, line: Line) -> bool:
     box, page = line.block.bbox, document.page_spans[line.block.page or 0]
-    if box and (box[1] < 130 or box[3] > 900):
+    if box and (box[1] < _TOP or box[3] > _FOOT):
         return True
     if box and line.prominent:
         return False

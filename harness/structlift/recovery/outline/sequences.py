@@ -7,7 +7,7 @@ from statistics import median
 
 from structlift.model import Document, Style
 from structlift.recovery.outline import wording
-from structlift.recovery.outline.lines import Line, leads_to_text
+from structlift.recovery.outline.lines import Line, leads_to_text, opens_text
 from structlift.recovery.outline.numbers import APPENDICES, RANKS, Number
 
 _OPEN_RUNS = 6
@@ -32,17 +32,31 @@ def find_numbered(document: Document, lines: list[Line], listed: set[Line], body
     runs = _runs(candidates)
     decimals = sum(len(run.lines) for run in runs if run.numbers[1:] and len(run.numbers[0].path) > 1)
     for run in runs:
-        if _is_of_headings(run, listed, has_cues, len(document.text), decimals > 2):
+        if _is_of_headings(document, run, listed, has_cues, decimals > 2):
             for line, number in zip(run.lines, run.numbers, strict=True):
                 line.number = number
             found.update(run.lines)
     _add_parents(candidates, found)
     for line in candidates:
-        if line not in found and (line.prominent or line in listed) and _is_unmistakable(line, line in listed):
+        is_named = not has_cues and line.alone and line.readings[0].scheme in RANKS and opens_text(document, line)
+        if (
+            line not in found
+            and (line.prominent or line in listed or is_named)
+            and _is_unmistakable(line, line in listed)
+        ):
             line.number = line.readings[0]
             if RANKS.get(line.number.scheme, 0) > 0 or len(line.number.path) > 1:
                 found.add(line)
+    _promote_zeros(found)
     return [line for line in candidates if line in found]
+
+
+def _promote_zeros(found: set[Line]) -> None:
+    """Where no chapter is numbered "2", "2.0" is that chapter."""
+    paths = {line.number.path for line in found if line.number}
+    for line in found:
+        if (number := line.number) and number.path[1:] == (0,) and number.path[:1] not in paths:
+            line.number = number._replace(path=number.path[:1])
 
 
 def _without_mentions(candidates: list[Line], listed: set[Line]) -> list[Line]:
@@ -72,10 +86,13 @@ def _is_candidate(document: Document, line: Line, body: Style) -> bool:
         return True
     if number.kind == ("1", 1) and not (wording.is_worded(line.title) and leads_to_text(document, line)):
         return False
-    if line.prominent:
+    is_large = line.look.size > 1.15 * (body.size or line.look.size)
+    if line.prominent or (len(number.path) > 1 and line.alone and not line.title.endswith((".", ":"))):
         # A title may open with a name in lower case, if its number cannot be a quantity.
         title = line.title.rstrip(".:：") or "A"
-        return wording.reads_as_title(title if number.kind == ("1", 1) else f"A {title}")
+        return wording.reads_as_title(title if number.kind == ("1", 1) and not is_large else f"A {title}")
+    if "一" in number.scheme:  # Official Chinese titles often come in two clauses.
+        return wording.reads_as_title(line.title.replace("，", "", 1))
     if line.title.endswith(".") and number.scheme not in RANKS and len(number.path) == 1 and not line.look.capitals:
         return False
     return not line.runs_on and wording.reads_as_title(line.title or "A")
@@ -125,7 +142,7 @@ def _step(run: _Run, number: Number, line: Line) -> float:
     return max(min(number.path[0] - last.path[0], number.path[0] % APPENDICES), 1) + 2.5 * unlike
 
 
-def _is_of_headings(run: _Run, listed: set[Line], has_cues: bool, length: int, has_decimals: bool) -> bool:
+def _is_of_headings(document: Document, run: _Run, listed: set[Line], has_cues: bool, has_decimals: bool) -> bool:
     """Headings are vouched for, or set apart, or have text between them where the items of a list have little."""
     lines, first = run.lines, run.numbers[0]
     if len(lines) < 2:
@@ -141,7 +158,9 @@ def _is_of_headings(run: _Run, listed: set[Line], has_cues: bool, length: int, h
         return False
     if all(line.runs_in for line in lines):
         return median(gaps) > _LONGEST_LIST_ITEM / 2
-    spread = (lines[-1].span.start - lines[0].span.start) / length
+    if not (has_cues or has_decimals) and first.scheme != "1" and all(opens_text(document, line) for line in lines):
+        return True
+    spread = (lines[-1].span.start - lines[0].span.start) / len(document.text)
     if (first.scheme == "1" and first.path[0] < APPENDICES) or (first.scheme == "1." and has_decimals):
         return len(lines) >= 3 and spread > _SPREAD_OF_CHAPTERS
     if "一" in first.scheme or all(line.alone and (line.look.capitals or not line.look.upright) for line in lines):

@@ -5,17 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from structlift.model import Document, Kind
-from structlift.recovery.outline import wording
-from structlift.recovery.outline.lines import Line, Look, leads_to_text
+from structlift.recovery.outline import names, wording
+from structlift.recovery.outline.lines import Line, Look, leads_to_text, opens_text
 from structlift.recovery.outline.numbers import APPENDICES
 
 # An author who numbers or lists sections has said what the outline is: lesser headings only divide what is long.
 _LONG_SECTION = 12_000
-_LONG_SECTION_UNGUIDED = 1_000
 _CHARACTERS_PER_HEADING = 5_000
+_COARSE = 6_000
 _MOST_TIERS = 30
 _DEEPEST_BY_LOOK = 3
-_SHORTEST_PROSE = 80
+_LONGEST_PLAIN_TITLE = 70
 
 
 def find_unnumbered(
@@ -31,7 +31,9 @@ def find_unnumbered(
         found |= marked
         if marked and not document.pages:  # Probably marked up by its author, who left the rest out on purpose.
             return found
-        return _dividing(document, candidates, known, found, _LONG_SECTION_UNGUIDED, len(lines))
+        return _dividing(document, candidates, known, found, 0, len(lines))
+    if len(document.text) > _COARSE * len(known):
+        found |= {line for line in candidates if line.marked}
     repeats = Counter(line.key for line in candidates)
     if has_cues:
         # Where the contents reach, a heading as large as those listed would have been listed too.
@@ -41,7 +43,6 @@ def find_unnumbered(
     minor = [line for line in candidates if repeats[line.key] <= 2 and wording.reads_as_title(line.title)]
     if sum(line.number is not None for line in known) < len(known) / 3:
         found |= _next_tier(minor, known)
-    minor = [line for line in minor if not _titles_table(document, line)]
     return _dividing(document, minor, known, found, _LONG_SECTION, len(document.text) / _CHARACTERS_PER_HEADING)
 
 
@@ -80,10 +81,6 @@ def _dividing(
     return found
 
 
-def _titles_table(document: Document, line: Line) -> bool:
-    return document.block_at(line.span.end + 2).kind is Kind.TABLE
-
-
 def _guides(known: list[Line], document: Document) -> bool:
     starts = sorted(line.span.start for line in known)
     return len(starts) >= 4 and starts[-1] - starts[0] > len(document.text) / 4
@@ -94,7 +91,7 @@ def _stock(lines: list[Line], known: set[Line], has_cues: bool, is_guided: bool)
     body = [line.span.start for line in known if not _is_back_matter(line)] if is_guided else []
     start, end = min(body, default=0), max(body, default=0)
     for line in lines:
-        is_named = line.key in (wording.MATTER if is_guided else wording.STOCK) and wording.reads_as_title(line.title)
+        is_named = line.key in (names.MATTER if is_guided else names.STOCK) and wording.reads_as_title(line.title)
         is_set_apart = line.prominent or line.in_other_font or (line.look.capitals and line.alone) or not has_cues
         if is_named and is_set_apart and not start < line.span.start < end and line not in known:
             yield line
@@ -113,10 +110,7 @@ def _stands_out(document: Document, line: Line, has_cues: bool) -> bool:
         return False
     if has_cues:
         return line.prominent and line.alone and leads_to_text(document, line)
-    following = document.text[line.span.end : line.span.end + _SHORTEST_PROSE + 2].lstrip("\n")
-    opens_prose = wording.length(following.partition("\n")[0]) >= _SHORTEST_PROSE and not following[0].islower()
-    is_text = document.block_at(line.span.end + 2).kind is Kind.PARAGRAPH
-    return line.span.start == line.block.start and opens_prose and is_text and wording.length(line.text) <= 70
+    return wording.length(line.text) <= _LONGEST_PLAIN_TITLE and opens_text(document, line)
 
 
 def _peers(candidates: list[Line], known: set[Line]) -> set[Line]:

@@ -2,6 +2,8 @@
 
 import re
 
+from structlift.recovery.outline import names
+
 LONGEST_TITLE = 220
 
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
@@ -15,34 +17,13 @@ _DATE = re.compile(
 )
 _CONTINUED = re.compile(r"\bcont(?:inued|['’]?d|\.)\W*$|[(（]续[)）]$", re.IGNORECASE)
 CAPTION = re.compile(
-    r"(?:(?:supplementary |extended data )?(?:figure|fig\.?|table|tab\.|chart|algorithm|listing|box|scheme)\s*"
-    r"(?:[A-Z][.-]?)?(?:\d|(?-i:[IVX]+)\b)|sources?\s*:|(?:图表|附?[图表])\s*[\d一二三四五六七八九十]|(?:资料|数据)来源|单位\s*[:：])",
+    r"(?:(?:supplementary |extended data )?(?:figure|fig\.?|table|tab\.|chart|algorithm|listing|box|scheme"
+    r"|abbildung|abb\.|tabelle|tableau|figura|tabla|cuadro|tabela|tabella|рисунок|рис\.|таблица)\s*"
+    r"(?:[A-Z][.-]?)?(?:\d|(?-i:[IVX]+)\b)|sources?\s*:|(?:图表|附?[图圖図表])\s*[\d一二三四五六七八九十]|(?:资料|数据)来源|单位\s*[:：])",
     re.IGNORECASE,
 )
 _ASIDES = frozenset(
     "note notice caution warning danger important tip tips hint attention page proof 注 注意 警告 提示 说明".split()
-)
-CONTENTS = frozenset("contents tableofcontents content detailedcontents briefcontents 目录 目次".split())
-APPENDIX = ("appendi", "annex", "附录")
-OTHER_LISTS = frozenset(
-    """listoffigures listoftables listofillustrations figures tables
-    插图 表格 图表目录 图目录 表目录 插图目录 表格目录 插图索引 表格索引""".split()
-)
-# Divisions that stand outside the numbering, before and after the body.
-MATTER = CONTENTS | frozenset(
-    """abstract preface foreword acknowledgments acknowledgements acknowledgment acknowledgement references
-    bibliography appendix appendices index glossary listoffigures listoftables listofabbreviations abbreviations
-    executivesummary limitations ethicsstatement ethicalconsiderations signatures signature
-    摘要 前言 序言 参考文献 致谢 附录 后记 索引""".split()
-)
-# The divisions of a scientific report that hold the headings between them.
-METHODS = frozenset(
-    "methods method materialsandmethods materialandmethods patientsandmethods subjectsandmethods methodsdesign".split()
-)
-HOLDERS = METHODS | {"results", "resultsanddiscussion", "discussion"}
-# The usual divisions of a paper.
-STOCK = (
-    MATTER | HOLDERS | frozenset("introduction background relatedwork conclusion conclusions 引言 绪论 结论".split())
 )
 
 
@@ -81,7 +62,7 @@ def reads_as_title(title: str) -> bool:
 
 
 def names_contents(key: str) -> bool:
-    return key in CONTENTS or key.endswith("tableofcontents")
+    return key in names.CONTENTS or key.endswith("tableofcontents")
 
 
 def is_worded(title: str) -> bool:
