@@ -101,6 +101,15 @@ def test_textin_elements(tmp_path):
     assert [(part.object, part.next_page) for part in document.structure.continuations] == [("table", 2)]
 
 
+def test_textin_elements_as_its_command_line_guide_spells_them(tmp_path):
+    elements = [
+        {"type": "Title", "level": 2, "text": "T", "page_number": 1},
+        {"type": "Table", "html": TABLE, "page_number": 1},
+    ]
+    document = read_as(tmp_path, "a.json", {"data": {"metadata": {"page_count": 3}, "elements": elements}})
+    assert (outline(document), document.text, document.pages) == ([(2, "T")], "T\n\na | 1", 3)
+
+
 def test_paddle_pages_are_ordered_by_number_and_merged_tables_joined(tmp_path):
     for index in (2, 10):
         block = {"block_label": "table", "block_content": TABLE, "block_bbox": [0, 0, 5, 5], "global_group_id": 0}
@@ -118,11 +127,13 @@ def test_paddle_pages_are_ordered_by_number_and_merged_tables_joined(tmp_path):
 def test_dots_pages_with_their_sizes_and_a_failed_page(tmp_path):
     write(tmp_path, "a/a_page_0.json", [{"bbox": [10, 10, 50, 50], "category": "Title", "text": "## T"}])
     write(tmp_path, "a/a_page_1.json", '"the model rambled"')
+    write(tmp_path, "a/a_page_1.md", "What was salvaged")
     write(tmp_path, "a/a_page_0_nohf.md", "## T")
     write(tmp_path, "a.jsonl", {"page_no": 0, "input_height": 200, "input_width": 100})
     document = read(tmp_path)
     assert (document.id, document.pages, outline(document)) == ("a", 2, [(2, "T")])
     assert document.blocks[0].bbox == (100, 50, 500, 250)
+    assert document.text_of(document.page_spans[2]) == "What was salvaged"
 
 
 def test_each_line_of_olmocr_is_a_document(tmp_path):

@@ -1,4 +1,4 @@
-"""Which files of a folder make up which document, told from names and first bytes alone."""
+"""Which files of a folder make up which document, told from names and first bytes."""
 
 import os
 import re
@@ -9,37 +9,37 @@ from pathlib import Path
 
 from structlift.readers.files import head_of
 from structlift.readers.formats import IMAGE_SUFFIXES, READERS, STRUCTURE_SUFFIXES, plugin_suffixes
+from structlift.readers.strays import MANY_DOCUMENTS, TOLD_BY_OPENING, is_log, is_readme, is_stray, opens_as_questions
 
 # Parsers' own endings, richest first.
-_MINERU_ENDINGS = ("_middle.json", "_content_list_v2.json", "_content_list.json")
+_MINERU_ENDINGS = (
+    "_middle.json",
+    ".middle.json",
+    ".structured_content.json",
+    "_content_list_v2.json",
+    "_content_list.json",
+)
 _ENDINGS = (*_MINERU_ENDINGS, "_res.json", "_det.mmd")
 _RANKS = {ending: rank for rank, ending in enumerate((*_ENDINGS, *READERS))}
 _MINERU_RANKS = range(len(_MINERU_ENDINGS))
 # Outputs that are named only by their folder.
 _NAMELESS = {"middle_json.json": 0, "layout.json": 0, "structured_content.json": 1}
-_NAMELESS_COMPANIONS = {"markdown", "full", "model_output", "origin", "content_list", "content_list_v2"}
+_NAMELESS_COMPANIONS = {
+    "markdown",
+    "full",
+    "model_output",
+    "origin",
+    "source",
+    "layout",
+    "content_list",
+    "content_list_v2",
+}
 _MINERU_METHOD = re.compile(r"(?:hybrid_)?(?:auto|txt|ocr)|vlm|office")
 _SOURCE_NAME = re.compile(r"\.(?:pdf|docx?|pptx?|xlsx?|png|jpe?g|tiff?)(?:\.ocr)?$", re.IGNORECASE)
-_SIDE_FILE = re.compile(r"(.+)_(?:model|model_output|layouts?|spans?|origin|line_sort|nohf)")
-_PAGE_MARKDOWN = re.compile(r"(.+?)_(?:page_)?\d+(?:_nohf)?")
+_SIDE_FILE = re.compile(r"(.+)_(?:model|model_output|layouts?|spans?|origin|line_sort|nohf|table_\d+)")
+_PAGE_MARKDOWN = re.compile(r"(.+?)_(?:page_)?\d+(?:_nohf|_table_\d+)?")
 _PADDLE_PAGE = re.compile(r'"page_index"\s*:\s*(\d+)')
 _DOTS_PAGE = re.compile(r"(.+)_page_(?:0|[1-9]\d*)")
-_README = re.compile(r"(?:readme|licen[cs]e)(?:[._-][a-z_-]{2,5})?\.(?:md|markdown|txt)", re.IGNORECASE)
-_MANY_DOCUMENTS = re.compile(
-    r'"(?:layout_dets|page_info|full_text)"\s*:|^\s*\{\s*"[^"]+"\s*:\s*\{\s*"(?:title|abstract|qas)"'
-)
-_QUESTION_KEY = r'"questions?"\s*:'
-_QUESTION_COLUMN = (
-    r'(?i)(?<![^\n\r])(?=(?:[^\n\r]*[,;\t|])?[ "]*(?:questions?|promptid)[ "]*(?![^,;\t|\n\r]))'
-    r'(?:[^\n\r]*[,;\t|])?[ "]*(?:doc|answer|pmcid)'
-)
-# Questions, studies, and the notes that Marker and dots.ocr keep on their runs.
-_NO_DOCUMENT = {
-    ".json": re.compile(rf'{_QUESTION_KEY}|^\s*\{{\s*"table_of_contents"'),
-    ".jsonl": re.compile(rf'{_QUESTION_KEY}|"input_height"\s*:'),
-    **dict.fromkeys((".csv", ".tsv"), re.compile(_QUESTION_COLUMN)),
-    **dict.fromkeys((".yaml", ".yml"), re.compile(r"(?m)^(?:documents|questions)\s*:")),
-}
 
 
 @dataclass(slots=True)
@@ -76,24 +76,36 @@ def find_in_file(path: Path) -> Found:
 def find_in_folder(root: Path) -> list[Found]:
     by_id: dict[str, list[Found]] = defaultdict(list)
     for parts, files in _walk(root):
-        documents = _documents_of(files)
+        documents = _documents_of(files, parts)
+        is_alone = sum(not _is_aside(found) for found in documents) <= 1
         for found in documents:
             name = found.id
             found.id = "/".join(filter(None, (*parts, name))) or root.resolve().name
-            by_id[_without_own_folder(parts, name, found) if len(documents) == 1 else found.id].append(found)
+            is_own = _is_mineru_run(parts, name) or (is_alone and not _is_aside(found))
+            by_id[_without_own_folder(parts, name, found) if is_own else found.id].append(found)
     everything = []
     for id, namesakes in by_id.items():
         parsed = [found for found in namesakes if found.rank != _RANKS[".pdf"]] or namesakes
         if len(parsed) == 1:  # Otherwise each keeps its full path, as when one document was parsed in two ways.
             parsed[0].id = id
         everything += parsed
-    others = [found for found in everything if not _is_readme(found)]
-    is_text = all(_RANKS[".md"] <= found.rank <= _RANKS[".markdown"] for found in others)
-    return everything if is_text else others
+    ranks = {found.rank for found in everything if not _is_aside(found)}
+    keeps_readme = all(_RANKS[".md"] <= rank <= _RANKS[".markdown"] for rank in ranks)
+    keeps_logs = not ranks or _RANKS[".txt"] in ranks
+    return [
+        found
+        for found in everything
+        if not _is_aside(found) or (keeps_logs if is_log(found.paths[0]) else keeps_readme)
+    ]
 
 
-def _is_readme(found: Found) -> bool:
-    return len(found.files) == 1 and _README.fullmatch(os.path.basename(found.files[0][1])) is not None
+def _is_aside(found: Found) -> bool:
+    """A README or a log: a document only among others of its format."""
+    return len(found.files) == 1 and not found.pages and (is_readme(path := found.files[0][1]) or is_log(path))
+
+
+def _is_mineru_run(parts: tuple[str, ...], name: str) -> bool:
+    return parts[-2:-1] == (name,) and _MINERU_METHOD.fullmatch(parts[-1]) is not None
 
 
 def _walk(root: Path) -> Iterator[tuple[tuple[str, ...], list[os.DirEntry[str]]]]:
@@ -113,7 +125,7 @@ def _walk(root: Path) -> Iterator[tuple[tuple[str, ...], list[os.DirEntry[str]]]
                 pending.append((item.path, (*parts, name), (*above, real)))
 
 
-def _documents_of(files: list[os.DirEntry[str]]) -> list[Found]:
+def _documents_of(files: list[os.DirEntry[str]], parts: tuple[str, ...]) -> list[Found]:
     """The documents of one folder, with their bare names as ids; the name is empty where the folder gives it."""
     documents: dict[str, Found] = {}
     for file in files:
@@ -121,17 +133,26 @@ def _documents_of(files: list[os.DirEntry[str]]) -> list[Found]:
         suffix = suffix.lower()
         if suffix not in READERS and (suffix in IMAGE_SUFFIXES or suffix not in plugin_suffixes()):
             continue
-        head = head_of(file.path) if suffix in _NO_DOCUMENT and not file.name.endswith(_MINERU_ENDINGS) else ""
+        head = ""
+        if suffix in TOLD_BY_OPENING and not file.name.endswith(_MINERU_ENDINGS):
+            head = head_of(file.path)
+            if is_stray(file.path, stem, suffix, head):
+                continue
         found = _classify(file.path, stem, suffix, head)
-        if head and not (found.many and suffix == ".json") and _NO_DOCUMENT[suffix].search(head):
-            continue
         if (known := documents.setdefault(found.id, found)) is not found:
             known.files += found.files
             known.pages += found.pages
             known.many |= found.many
-    if "result" in documents and "result_ori" in documents:  # DeepSeek-OCR's tagged copy.
-        documents["result"].files += [(_RANKS["_det.mmd"], path) for _, path in documents.pop("result_ori").files]
-    kept = [found for found in documents.values() if not _is_side_file(found, documents)]
+    for id in [id for id in documents if id.endswith("_det") or id == "result_ori"]:  # DeepSeek-OCR's tagged copies.
+        path = documents[id].paths[0]
+        if (plain := documents.get(id[:-4])) and (id == "result_ori" or "<|ref|>" in head_of(path)):
+            plain.files.append((_RANKS["_det.mmd"], path))
+            del documents[id]
+    if parts and f"{parts[-1]}_page_0" in documents and parts[-1] not in documents:  # dots.ocr asked for text alone.
+        ids = [id for id in documents if (page := _DOTS_PAGE.fullmatch(id)) and page[1] == parts[-1]]
+        if all(documents[id].rank == _RANKS[".md"] for id in ids):
+            documents[parts[-1]] = Found(parts[-1], pages=[documents.pop(id).paths[0] for id in ids])
+    kept = [found for found in documents.values() if not _is_side_file(found, documents, parts)]
     return _with_nameless_as_one(kept, {file.name for file in files})
 
 
@@ -143,7 +164,7 @@ def _with_nameless_as_one(documents: list[Found], names: set[str]) -> list[Found
         return documents
     nameless, others = Found(""), []
     for found in documents:
-        if (rank := _NAMELESS.get(f"{found.id}.json")) is not None:
+        if (rank := _NAMELESS.get(os.path.basename(found.paths[0]))) is not None:
             nameless.files.append((rank, found.paths[0]))
         elif found.id in _NAMELESS_COMPANIONS or (is_hosted and [found] == listed):
             nameless.files += found.files
@@ -165,26 +186,28 @@ def _classify(path: str, stem: str, suffix: str, head: str) -> Found:
         stem, rank = name.removesuffix(ending), _RANKS[ending]
     if suffix == ".json":
         stem = _SOURCE_NAME.sub("", stem)
-    many = suffix == ".jsonl" or (suffix == ".json" and _MANY_DOCUMENTS.search(head) is not None)
+    many = suffix == ".jsonl" or (suffix == ".json" and MANY_DOCUMENTS.search(head) is not None)
     return Found(stem, [(rank, path)], many=many)
 
 
-def _is_side_file(found: Found, documents: dict[str, Found]) -> bool:
+def _is_side_file(found: Found, documents: dict[str, Found], parts: tuple[str, ...]) -> bool:
     """`site_layout.pdf` is a document of its own, unless a parser's output for `site` lies beside it."""
-    if found.pages or "_" not in found.id:
+    if found.rank < len(_ENDINGS):
         return False
+    if (source := documents.get(_SOURCE_NAME.sub("", found.id))) and source.rank in _MINERU_RANKS:
+        return True
     if (page := _PAGE_MARKDOWN.fullmatch(found.id)) and page[1] in documents and documents[page[1]].pages:
         return True
     if not (side := _SIDE_FILE.fullmatch(found.id)) or (main := documents.get(side[1])) is None:
         return False
-    if main.rank < len(_ENDINGS) or main.rank == _RANKS[".mmd"]:
-        return found.rank >= len(_ENDINGS)
+    if main.rank < len(_ENDINGS) or main.rank == _RANKS[".mmd"] or _is_mineru_run(parts, main.id):
+        return True
     return main.rank == _RANKS[".json"] and re.search(r'"(?:bbox_2d|category)"', head_of(main.paths[0])) is not None
 
 
 def _without_own_folder(parts: tuple[str, ...], name: str, found: Found) -> str:
     """`reports/a/auto/a_middle.json` and `reports/a/a.json` are both the document `reports/a`."""
-    if parts and found.rank in _MINERU_RANKS and _MINERU_METHOD.fullmatch(parts[-1]) and parts[-2:-1] in ((), (name,)):
+    if _is_mineru_run(parts, name) or (found.rank in _MINERU_RANKS and _MINERU_METHOD.fullmatch("/".join(parts))):
         return "/".join(parts[:-1]) or name or found.id
     is_structure = os.path.splitext(found.paths[0])[1] in STRUCTURE_SUFFIXES
     if parts and (parts[-1] == name or (name == "result" and not is_structure)):
@@ -194,8 +217,5 @@ def _without_own_folder(parts: tuple[str, ...], name: str, found: Found) -> str:
 
 def holds_questions(path: Path) -> bool:
     """Whether a file's first bytes are those of a question set and of no document."""
-    suffix, head = path.suffix.lower(), head_of(path)
-    pattern = _QUESTION_COLUMN if suffix in {".csv", ".tsv"} else _QUESTION_KEY
-    return suffix in {".json", ".jsonl", ".csv", ".tsv"} and bool(
-        re.search(pattern, head) and not _MANY_DOCUMENTS.search(head)
-    )
+    head = head_of(path)
+    return opens_as_questions(path.suffix.lower(), head) and not MANY_DOCUMENTS.search(head)

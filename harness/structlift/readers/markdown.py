@@ -47,6 +47,15 @@ def read(file: File, id: str, format: str = "markdown") -> Document:
     return builder.build(id, format, pages=pages)
 
 
+def read_pages(files: list[File], id: str) -> Document:
+    """Each file's name ends with its page, counted from 0."""
+    pages = {int(file.path.stem.rpartition("_")[2]) + 1: file for file in files}
+    builder = DocumentBuilder()
+    for page in sorted(pages):
+        add_markdown(builder, pages[page].text, page)
+    return builder.build(id, "markdown", pages=max(pages))
+
+
 def plain_text(markdown: str) -> str:
     """The text that a document holding this Markdown would have; quotations are cleaned with it."""
     if not _MARKUP.search(markdown):

@@ -7,6 +7,7 @@ import orjson
 
 from structlift.model import Document, Kind
 from structlift.readers.files import File, reading
+from structlift.readers.markdown import add_markdown
 from structlift.readers.parsers.common import ParserOutput, guess_page_size, scale_box
 
 _KINDS = {
@@ -42,6 +43,8 @@ def _read(files: dict[int, File], id: str, sizes: dict[int, tuple[float, float]]
     output = ParserOutput()
     for page, blocks in pages.items():
         with reading(files[page].path):
+            if not blocks and (salvaged := files[page].path.with_suffix(".md")).is_file():
+                add_markdown(output, File(salvaged).text, page)
             for block in blocks:
                 if block["category"] not in {"Page-header", "Page-footer"}:
                     box = scale_box(block["bbox"], *sizes.get(page, guessed))
@@ -50,7 +53,7 @@ def _read(files: dict[int, File], id: str, sizes: dict[int, tuple[float, float]]
 
 
 def _blocks(file: File) -> Any:
-    """The model may leave out the last bracket. A page on which it failed is saved as a string, and has no blocks."""
+    """The model may leave out the last bracket. A page that is not JSON has no blocks; its text is in its `.md`."""
     if file.text.rstrip().endswith("}"):
         file.bytes = f"{file.text}]".encode()
     return [] if not file.text.strip() or isinstance(file.json, str) else file.json

@@ -45,7 +45,7 @@ def windows(path: Path) -> list[tuple[str, tuple[int, int]]]:
                 if not found:
                     break
                 raise InputError(path, "this is not a record of olmOCR's", f"line {number}")
-            id = _NOT_PART_OF_ID.sub("", record["metadata"].get("Source-File") or record["id"])
+            id = _NOT_PART_OF_ID.sub("", record["metadata"].get("Source-File") or record["id"]).replace("::", "/")
             found.append((id, (stream.tell() - len(line), stream.tell())))
     return found
 

@@ -11,20 +11,25 @@ from structlift.readers.shapes import first_item, has_keys
 
 def recognises(file: File) -> bool:
     data: Any = file.json.get("data", file.json) if isinstance(file.json, dict) else None
-    return has_keys(data, "elements") and has_keys(first_item(data["elements"]), "element_id", "page_number")
+    return has_keys(data, "elements") and has_keys(first_item(data["elements"]), "type", "page_number")
 
 
 def read(file: File, id: str) -> Document:
-    elements = file.json.get("data", file.json)["elements"]
+    """The guide to TextIn's command line has `level` and `html`, where the API's has `category_depth` and `text`."""
+    data = file.json.get("data", file.json)
+    elements = data["elements"]
     output = ParserOutput()
     added, ties = {}, []
     for element in elements:
         if element["type"] in FURNITURE:
             continue
         kind, metadata = KINDS.get(element["type"], Kind.PARAGRAPH), element.get("metadata") or {}
-        box, level = scale_box(element.get("coordinates"), 1, 1), int(metadata.get("category_depth") or 0) + 1
-        index = output.add_marked_up(kind, element.get("text"), element["page_number"], box, max(level, 1))
-        added[element["element_id"]] = index
+        level = int(element.get("level") or 0) or int(metadata.get("category_depth") or 0) + 1
+        source = (kind is Kind.TABLE and element.get("html")) or element.get("text")
+        box = scale_box(element.get("coordinates"), 1, 1)
+        index = output.add_marked_up(kind, source, element["page_number"], box, max(level, 1))
+        if "element_id" in element:
+            added[element["element_id"]] = index
         ties.append((index, kind, metadata))
     for index, kind, metadata in ties:
         output.join(added.get(metadata.get("continuation_of")), index)
@@ -32,4 +37,5 @@ def read(file: File, id: str) -> Document:
             output.link(added.get(metadata.get("ref_element_id")), "caption", index)
         elif kind in {Kind.TABLE, Kind.FIGURE}:
             output.link(index, "caption", added.get(metadata.get("ref_element_id")))
-    return output.build(id, "textin", pages=max(element["page_number"] for element in elements), has_links=True)
+    pages = (data.get("metadata") or {}).get("page_count") or max(element["page_number"] for element in elements)
+    return output.build(id, "textin", pages=pages, has_links=bool(added))
