@@ -99,6 +99,17 @@ def test_a_fault_that_waiting_cannot_cure_stops_everything(connect, fault, messa
     assert len(server.requests) <= 2
 
 
+def test_the_model_name_is_checked_once_the_server_has_loaded(ask):
+    def finish_loading(prompt):
+        server.loading = False
+        return faults.LOADING if len(server.requests) == 1 else "from another model"
+
+    with ScriptedServer(finish_loading, model="gemma") as server:
+        server.loading = True
+        with pytest.raises(StructliftError, match="serves the model 'gemma', not 'qwen'"):
+            ask(server, "a", model="qwen")
+
+
 def test_an_endpoint_that_never_answers_stops_everything(ask, dead_url):
     with pytest.raises(StructliftError, match=f"No server answers at {dead_url}"):
         ask(ScriptedServer(), *NUMBERS, endpoint=dead_url, attempts=10**6)

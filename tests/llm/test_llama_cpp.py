@@ -36,6 +36,13 @@ def test_a_prompt_past_the_window_overflows(server, ask):
     assert reply.status == "overflow" and "`budget`" in reply.detail
 
 
+def test_a_reply_that_the_window_cuts_short_is_neither_an_answer_nor_kept(server, connect):
+    prompt = "word " * (WINDOW - 50) + "Tell a long story."
+    with connect(server, extra_body={"ignore_eos": True}) as model:
+        reply = model.submit(prompt).result()
+        assert reply.status == "overflow" and reply.completion_tokens > 0 and not model.is_cached(prompt)
+
+
 def test_a_schema_gives_json_unless_it_is_cut_off(server, connect):
     with connect(server) as model:
         whole, cut = model.submit(QUESTION, YEAR, max_tokens=40), model.submit(QUESTION, YEAR, max_tokens=3)

@@ -16,6 +16,10 @@ from support.scripted_server import Completion, Raw, ScriptedServer, count_token
 LONG = "The harbour's revenue rose to 1,200 million in the year. " * 40
 
 
+def ended_by_length(**usage):
+    return Raw(200, {"choices": [{"message": {"content": "It opened in"}, "finish_reason": "length"}], "usage": usage})
+
+
 @pytest.mark.parametrize(
     ("outcome", "status", "text", "advice"),
     [
@@ -37,6 +41,9 @@ LONG = "The harbour's revenue rose to 1,200 million in the year. " * 40
         (Completion("", "content_filter"), "refused", "", "filter"),
         (error(403, "Your input was flagged by moderation"), "refused", "", "filter"),
         (faults.shortened("1931", 256), "prompt_shortened", "1931", "Lower `budget`"),
+        (ended_by_length(prompt_tokens=600, completion_tokens=3), "overflow", "It opened in", "window filled up"),
+        (ended_by_length(prompt_tokens=600, completion_tokens=3, total_tokens=1110), "ok", "It opened in", ""),
+        (ended_by_length(), "ok", "It opened in", ""),
         (faults.OVERFLOW, "overflow", "", "Lower `budget`"),
         (Raw(400, {"object": "error", "message": "over the maximum context length"}), "overflow", "", "maximum"),
         (Raw(400, {"error": "the input length exceeds the context length"}), "overflow", "", "exceeds"),

@@ -1,9 +1,12 @@
+import re
+from urllib.parse import urlsplit
+
 import pytest
-import yaml
 from pydantic import ValidationError
 
 from structlift.bundled import bundled
 from structlift.llm import ModelSettings
+from structlift.study.settings import load_study
 
 URL = "http://localhost:8000/v1"
 
@@ -61,6 +64,12 @@ def test_an_unknown_price_is_unknown_not_zero():
 
 
 @pytest.mark.parametrize("server", ["vllm", "ollama", "llamacpp", "openai"])
-def test_each_ready_config_names_an_endpoint(server):
-    study = yaml.safe_load(bundled("configs", f"{server}.yaml").read_text())
-    assert not ModelSettings(**study["answerer"]).embedded
+def test_each_ready_config_loads_and_agrees_with_its_own_command(server):
+    path = bundled("configs", f"{server}.yaml")
+    study = load_study(path)
+    assert study.documents.is_dir() and study.questions.is_file() and not study.answerer.embedded
+    command = " ".join(re.findall(r"^#   (.*)", path.read_text(), re.MULTILINE)).split()
+    if server != "openai":
+        assert study.answerer.model in command
+    if "--port" in command:
+        assert urlsplit(study.answerer.endpoint[0]).port == int(command[command.index("--port") + 1])

@@ -5,19 +5,14 @@
         ...
         assert server.prompts == [...]
 
-The script takes a prompt and returns the reply's text or one of the faults below. For benchmarks,
-`python scripted_server.py --delay 0.2` prints its URL and serves until it is ended; `server_process` does both.
+The script takes a prompt and returns the reply's text or one of the faults below.
 """
 
-import argparse
 import asyncio
 import re
-import subprocess
-import sys
 import threading
 import time
 import zlib
-from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 import orjson
@@ -64,6 +59,7 @@ def shortened(answer, prompt_tokens=32):
 
 
 SERVER_ERROR = error(500, "Internal error")
+LOADING = error(503, "Loading model", code=503, type="unavailable_error")
 OVERFLOW = error(400, "This model's maximum context length is 2048 tokens.", code="context_length_exceeded")
 BAD_KEY = error(401, "Incorrect API key provided", code="invalid_api_key")
 NO_QUOTA = error(429, "You exceeded your current quota", type="insufficient_quota")
@@ -102,6 +98,7 @@ def bag_of_words(text):
 class ScriptedServer:
     """`requests` holds each chat and embedding request, and `listings` each request for the list of models.
 
+    While `loading` is set, the list of models is llama.cpp's 503.
     `embed` takes a text and returns its vector or a fault. `peak` is the most requests held at once.
     With `record=False` nothing is kept and tokens are only estimated, which makes the server cheaper.
     """
@@ -110,6 +107,7 @@ class ScriptedServer:
         self.script, self.model, self.delay, self.embed, self.port = script, model, delay, embed, port
         self.requests, self.listings = [], []
         self.peak = self._held = 0
+        self.loading = False
         self._record = record
 
     @property
@@ -149,6 +147,8 @@ class ScriptedServer:
 
     async def _models(self, request):
         self.listings.append(Received(request.path, {}, request.headers, time.monotonic()))
+        if self.loading:
+            return _response(LOADING)
         return _response(Raw(200, {"object": "list", "data": [{"id": self.model, "object": "model"}]}))
 
     async def _post(self, request):
@@ -181,6 +181,8 @@ class ScriptedServer:
         count = count_tokens if self._record else lambda text: len(text) // 3
         read = count(received.prompt) if outcome.prompt_tokens is None else outcome.prompt_tokens
         written = count(f"{outcome.reasoning or ''} {outcome.content or ''}")
+        if outcome.finish_reason == "length":
+            written = received.body.get("max_tokens", written)
         message = {"role": "assistant", "content": outcome.content, "reasoning_content": outcome.reasoning}
         body = {
             "id": "chatcmpl-scripted",
@@ -208,24 +210,3 @@ def _response(raw):
         return web.Response(status=raw.status, text=raw.body, headers=raw.headers)
     body = orjson.dumps(raw.body)
     return web.Response(status=raw.status, body=body, headers=raw.headers, content_type="application/json")
-
-
-@contextmanager
-def server_process(delay=0):
-    """The URL of a server in another process, so that its CPU time is not the caller's. Its model is `MODEL`."""
-    with subprocess.Popen(
-        [sys.executable, __file__, "--delay", str(delay)], stdout=subprocess.PIPE, text=True
-    ) as child:
-        try:
-            yield child.stdout.readline().strip()
-        finally:
-            child.kill()
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--delay", type=float, default=0, help="seconds before each reply")
-    parser.add_argument("--port", type=int, default=0)
-    with ScriptedServer(**vars(parser.parse_args()), record=False) as server:
-        print(server.url, flush=True)
-        threading.Event().wait()

@@ -1,5 +1,8 @@
 """The command line. Each command module imports its machinery inside the command, so that `--help` is instant."""
 
+import atexit
+import gc
+import os
 import sys
 
 import typer
@@ -26,8 +29,18 @@ for command in (demo, run, ablate, report, score, diff, inspect, recover, init, 
 
 
 def main() -> None:
+    _tune_process()
     try:
         app()
     except (StructliftError, OSError) as error:
         print(f"Error: {error}", file=sys.stderr)
         sys.exit(1)
+
+
+def _tune_process() -> None:
+    """Settings that a command may make for its own process, and a library may not."""
+    # Most objects are the imported modules'. Searching them for cycles, often and again at exit, finds nothing.
+    gc.set_threshold(20_000)
+    atexit.register(gc.freeze)
+    # NumPy's idle threads otherwise spin for a tenth of a second on every core.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")

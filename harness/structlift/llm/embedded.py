@@ -87,6 +87,9 @@ class Embedded:
     def ask(self, request: Request, deliver: Callable[[Reply], None]) -> None:
         self._workers.submit(self._answer, request, deliver)
 
+    def hand_over(self, finish: Callable[[], None]) -> None:
+        finish()
+
     def close(self) -> None:
         self._closed = True
         self._fetched.set()

@@ -66,6 +66,10 @@ class Endpoint:
         job = _Job("embeddings", body, partial(read_embeddings, count=count), unpack)
         self._loop.call_soon_threadsafe(self._jobs.put_nowait, job)
 
+    def hand_over(self, finish: Callable[[], None]) -> None:
+        """Replies that arrived together wake the caller once; each waking costs a tenth of a request."""
+        self._loop.call_soon(finish)
+
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._closing.set)
         # Only a name look-up that hangs can outlast this.

@@ -174,7 +174,8 @@ class Model:
         if lasting:
             fields = ("text", "status", "detail", "prompt_tokens", "completion_tokens")
             self._cache.put([(key, orjson.dumps({name: getattr(reply, name) for name in fields}))])
-        self._finish(key, reply, stored=lasting)
+        assert self._backend
+        self._backend.hand_over(partial(self._finish, key, reply, stored=lasting))
 
     def _finish(self, key: bytes, reply: Reply, *, stored: bool) -> None:
         with self._lock:

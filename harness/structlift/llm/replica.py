@@ -41,6 +41,7 @@ class Replica:
         self.answered = False
         self.missed_greetings = 0
         self._settings = settings
+        self._loaded = False
         self._failures = 0
         self._rests_until = 0.0
         self._greeting: asyncio.Task[None] | None = None
@@ -66,7 +67,7 @@ class Replica:
         """What `read` makes of the response, or the reply for a request that the server rejects."""
         self.in_flight += 1
         try:
-            if not self.answered:
+            if not self._loaded:
                 await self.greet()
             # The plain `post`, given a whole URL and bytes, skips the client's merging, transforms and models.
             call = self._client.post(f"{self.url}/{path}", cast_to=httpx2.Response, content=body, options=self._options)
@@ -101,6 +102,8 @@ class Replica:
             cause = f"{self.url} serves the model {self._credentials.quote(served)!r}, not {self._settings.model!r}"
             raise StructliftError(f"{cause}. Set `model` to that name.")
         self.answered = True
+        # llama.cpp says 503 while it loads its model, so the name is checked again before the next request.
+        self._loaded = response.status_code != 503
 
     async def _response(self, call: Awaitable[httpx2.Response], seconds: float) -> httpx2.Response:
         try:

@@ -24,6 +24,8 @@ _OVERFLOW = re.compile(
     r"context.(length|size|window)|maximum model length|(prompt|input).{0,40}too (long|large)|max_model_len"
 )
 _MORE_ROOM = "Lower `budget`, or give the server a larger context window."
+# Servers' counts of a reply that reached its cap can fall a little short of it.
+_NEARLY = 0.9
 
 
 class Transient(Exception):
@@ -55,6 +57,9 @@ def read_chat(response: Any, request: Request, settings: ModelSettings) -> Reply
     if finish == "content_filter" or message.get("refusal"):
         return reply("refused", "The model or the server's content filter refused the prompt.")
     capped = finish == "length"
+    if capped and 0 < completion_tokens < _NEARLY * request.max_tokens:
+        cause = f"The context window filled up after {completion_tokens} of the reply's {request.max_tokens} tokens."
+        return reply("overflow", f"{cause} {_MORE_ROOM}")
     if still_thinking or (capped and (not text or (request.structured and not _is_json(text)))):
         advice = "Raise `max_tokens`, or turn the model's thinking down in `extra_body`."
         return reply("cut_off", f"The model used its {request.max_tokens} tokens before it had answered. {advice}")
@@ -97,7 +102,8 @@ def read_error(
     if 300 <= status < 400:
         raise StructliftError(f"{url} redirects elsewhere (HTTP {status}). Set `endpoint` to the final URL.")
     if status != 429 and (status == 413 or _OVERFLOW.search(lowered)):
-        return Reply(status="overflow", detail=f"The prompt does not fit the model ({said}). {_MORE_ROOM}")
+        cause = f"The prompt, with `max_tokens` for the reply, does not fit the model ({said})."
+        return Reply(status="overflow", detail=f"{cause} {_MORE_ROOM}")
     if status in (200, 408, 409, 429) or status >= 500:
         if (wait := retry_after(headers)) and wait > _LONGEST_WAIT_SECONDS:
             raise StructliftError(f"{url} asks for a wait of {wait / 60:,.0f} minutes ({said}). Run again then.")
@@ -143,7 +149,9 @@ def _answer_text(content: str | list[dict[str, Any]]) -> tuple[str, bool]:
 
 def _tokens(response: Any) -> tuple[int, int]:
     usage = response.get("usage") or {}
-    return int(usage.get("prompt_tokens") or 0), int(usage.get("completion_tokens") or 0)
+    read, written, total = (int(usage.get(f"{kind}_tokens") or 0) for kind in ("prompt", "completion", "total"))
+    # Some servers count thinking in the total alone.
+    return read, max(written, total - read if read else 0)
 
 
 def _is_json(text: str) -> bool:

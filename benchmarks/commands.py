@@ -1,0 +1,31 @@
+"""Timing an installed command, start-up included."""
+
+import os
+import subprocess
+import sysconfig
+import tempfile
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+
+class Timing(NamedTuple):
+    """`cpu` is user and system time, with that of the child processes."""
+
+    cpu: float
+    wall: float
+
+
+def time_command(name: str, *arguments: object, folder: Path | None = None) -> Timing:
+    """Bytecode may be written, so after one run a command starts as it does when installed."""
+    environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+    command = [Path(sysconfig.get_path("scripts"), name), *map(str, arguments)]
+    with tempfile.TemporaryFile("w+") as output:
+        started = time.perf_counter()
+        with subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - started
+        if status:
+            output.seek(0)
+            raise RuntimeError(f"{name} failed:\n{output.read()}")
+    return Timing(usage.ru_utime + usage.ru_stime, wall)
