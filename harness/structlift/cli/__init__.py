@@ -4,9 +4,11 @@ import atexit
 import gc
 import os
 import sys
+from typing import Annotated
 
 import typer
 
+import structlift
 from structlift.cli.diff import diff
 from structlift.cli.draft_questions import draft_questions
 from structlift.cli.init import init
@@ -26,6 +28,19 @@ app = typer.Typer(
 )
 for command in (demo, run, ablate, report, score, diff, inspect, recover, init, draft_questions, review):
     app.command(command.__name__.replace("_", "-"))(command)
+
+
+def _print_version(is_asked: bool) -> None:
+    if is_asked:
+        print(structlift.__version__)
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

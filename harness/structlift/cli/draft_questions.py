@@ -19,6 +19,9 @@ def draft_questions(
         Path | None, typer.Option(metavar="FILE", help="The JSON Lines file to add to. [default: the study's]")
     ] = None,
     per_document: Annotated[int, typer.Option(metavar="N", min=1, max=1_000, help="Questions a document.")] = 10,
+    documents: Annotated[
+        int | None, typer.Option(metavar="N", min=1, help="Draft on a seeded sample of this many documents.")
+    ] = None,
     endpoint: Endpoint = None,
     model: Model = None,
     concurrency: Concurrency = None,
@@ -40,7 +43,7 @@ def draft_questions(
     file = (out or settings.questions).resolve()
     if is_bundled(file):
         raise InputError(file, "this is part of structlift; give --out FILE.jsonl")
-    job = Job(settings, file, per_document)
+    job = Job(settings, file, per_document, documents)
     if dry_run:
         bill = job.estimate(helper, cache)
         print_json(bill) if json else _show_bill(bill)
@@ -78,7 +81,8 @@ def _show(outcome: "Outcome") -> None:
         print(f"Earlier:  {outcome.already_drafted:,}, left as they were")
     print(f"Dropped:  {sum(outcome.dropped.values()):,}")
     for reason, count in outcome.dropped.items():
-        print(f"  {count:>6,}  {REASONS[reason]}")
+        if count:
+            print(f"  {count:>6,}  {REASONS[reason]}")
     print(f"Requests: {outcome.requests:,} made, {outcome.failed.total():,} failed, {outcome.cache_hits:,} cached")
     if outcome.short:
-        print(f"Short of: {listed(f'{count} on {doc}' for doc, count in outcome.short.items())}")
+        print(f"Lacking:  {listed(f'{count} on {doc}' for doc, count in outcome.short.items())}")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from structlift.study.setup.plan import Plan
 
 _STUDY = Path("study.yaml")
-_COUNTED = ("documents", "headings", "tables_and_figures")
+_COUNTED = ("documents", "headings", "untitled_headings", "tables_and_figures")
 _SHOWN = 3
 
 
@@ -24,6 +24,7 @@ def init(
         typer.Argument(metavar="FOLDER...", help="Documents, each parser's output, and any question file."),
     ],
     text: Annotated[Path | None, typer.Option(metavar="FOLDER", help="The text that all conditions share.")] = None,
+    bookmarks: Annotated[bool, typer.Option(help="Take the PDFs' bookmarks as the reference.")] = True,
     force: Annotated[bool, typer.Option("--force", help="Replace an existing study.yaml.")] = False,
     json: Json = False,
 ) -> None:
@@ -34,7 +35,7 @@ def init(
     if _STUDY.exists() and not force:
         raise InputError(_STUDY, "this already exists; --force replaces it")
     with progress("Reading") as advance:
-        plan = plan_study(folders, Path.cwd().resolve(), text, advance)
+        plan = plan_study(folders, Path.cwd().resolve(), text, bookmarks, advance)
     write_study(plan, _STUDY)
     print_json(_describe(plan)) if json else _show(plan)
 
@@ -64,10 +65,12 @@ def _describe_folder(folder: "Folder", plan: "Plan") -> dict[str, Any]:
         "formats": folder.formats,
         "documents": len(folder.entries),
         "headings": sum(reading.headings for reading in folder.readings.values()),
-        "tables_and_figures": sum(reading.links for reading in folder.readings.values()),
+        "untitled_headings": sum(reading.untitled for reading in folder.readings.values()),
+        "tables_and_figures": sum(reading.objects for reading in folder.readings.values()),
         "paired": len(pairs),
         "missing": [id for id in plan.text.entries if id not in pairs],
         "unpaired": sorted(folder.entries.keys() - pairs.values()),
+        "loose_files": folder.loose,
         "errors": folder.errors,
     }
 
@@ -80,9 +83,10 @@ def _show(plan: "Plan") -> None:
     result = _describe(plan)
     for path, found in result["folders"].items():
         if not found["documents"]:
-            print(f"{path}: no documents")
+            loose = found["loose_files"]
+            print(f"{path}: left out, being in no subfolder: {_some(loose)}" if loose else f"{path}: no documents")
             continue
-        counts = ", ".join(f"{name.replace('_', ' ')} {found[name]:,}" for name in _COUNTED)
+        counts = ", ".join(f"{name.replace('_', ' ')} {found[name]:,}" for name in _COUNTED if found[name])
         print(f"{path} ({', '.join(found['formats']) or 'unreadable'}): {counts}")
         if not found["paired"]:
             print(f"  left out: nothing is named like a document of the shared text ({_some(found['unpaired'])})")
@@ -93,7 +97,9 @@ def _show(plan: "Plan") -> None:
                     print(f"  {fault} {_some(ids)}")
         if errors := list(found["errors"].values()):
             print("\n    ".join([f"  files that cannot be read: {len(errors):,}", *errors[:_SHOWN]]))
-    reference = f"{plan.reference}, with your corrections" if plan.reference else "none until you sign documents off"
+    reference = plan.reference or "none until you sign documents off"
+    if start := plan.structures.get(reference, {}).get("from"):
+        reference += f" ({start}, with your corrections)"
     count = f"{plan.question_count:,}" if plan.question_count else "none yet"
     stray = f"; {plan.stray_questions:,} on absent documents are skipped" if plan.stray_questions else ""
     print("", *plan.notes, sep="\n")

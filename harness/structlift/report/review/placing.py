@@ -11,11 +11,13 @@ from rapidfuzz import fuzz
 
 from structlift.model import ROLES, Document, Heading, Kind, Link, Overlay, Relation, Span, Structure
 from structlift.recovery.anchoring import Anchoring
+from structlift.recovery.anchoring.folding import fold, weight
 from structlift.scoring.pairing import pair_alike
 
 Item = dict[str, Any]
 
 _WHOLE = (Kind.TABLE, Kind.FIGURE, Kind.FORMULA, Kind.CODE, Kind.HEADING)
+_TITLE_LETTERS = 100
 _LINE = re.compile(r"\S(?:.*\S)?")
 
 
@@ -48,7 +50,17 @@ class Placer:
             free = spans[key := (heading.level, heading.title)]
             is_lost = len(free) < waiting[key] and (heading.title or heading.starts, heading.page) in lost
             waiting[key] -= 1
-            yield asdict(heading) | self.place(free.popleft() if free and not is_lost else None)
+            span = free.popleft() if free and not is_lost else None
+            yield asdict(heading) | self.place(span if heading.title or span is None else self._lost_title(span))
+
+    def _lost_title(self, span: Span) -> Span:
+        """A heading without a title is anchored where its section opens, which is just after its printed title."""
+        number = bisect_right(self._starts, span.start) - 1
+        if span.end > span.start or number < 1 or not self.lines[number]["text"]:
+            return span
+        before = self.lines[number - 1]
+        is_title = before["kind"] in {"paragraph", "heading"} and 0 < weight(fold(before["text"])) <= _TITLE_LETTERS
+        return Span(*before["at"]) if is_title and self._starts[number] == span.start else span
 
     def _links(self, links: Sequence[Link], relations: Sequence[Relation]) -> Iterator[Item]:
         found = self._document.describe(Overlay(relations=tuple(relations))).links or ()

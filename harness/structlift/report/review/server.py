@@ -80,9 +80,10 @@ class _Review:
             workspace, counts = self._workspace, self._questions.counts()
             documents = [
                 {"id": id, "status": self._structures.status(id), "questions": counts.get(id, (0, 0))}
-                for id in workspace.cases
+                # A run reads only the documents that have questions, so they are worth verifying first.
+                for id in sorted(workspace.cases, key=lambda id: id not in counts)
             ]
-            return {"name": workspace.path.name, "documents": documents, "advice": workspace.advice()}
+            return {"documents": documents, "advice": workspace.advice()}
 
         return await self._answer(describe)
 

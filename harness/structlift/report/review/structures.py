@@ -132,7 +132,8 @@ class Structures:
         with locked(workspace.folder):
             file = File(workspace.file_of(doc))
             before = file.bytes if file.path.exists() else b""
-            comments = _COMMENT.findall(before.decode("utf-8-sig", "replace"))
+            # A line of a caption may look like a comment.
+            comments = [line for line in _COMMENT.findall(before.decode("utf-8-sig", "replace")) if line not in text]
             content = "".join([*(f"{comment}\n" for comment in comments), text]).encode()
             if content != before:
                 if version_of(before) != edit.version:

@@ -1,5 +1,6 @@
 """Drafting for a whole study, into a question file that may already hold questions and people's edits."""
 
+import random
 from collections import Counter
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, as_completed
@@ -53,18 +54,21 @@ class Bill:
 
 
 class Job:
-    def __init__(self, study: Study, out: Path, per_document: int) -> None:
+    def __init__(self, study: Study, out: Path, per_document: int, documents: int | None) -> None:
         if not is_editable(out):
             cause = "drafts are added only to JSON Lines in structlift's own fields; give a new --out FILE.jsonl"
             raise InputError(out, cause)
         self._study, self._out, self._count = study, out, per_document
-        self._cases, self._prompts = find_cases(study), Prompts(study)
+        cases, self._prompts = find_cases(study), Prompts(study)
+        # A larger sample contains a smaller one.
+        drawn = set(sorted(cases, key=lambda id: random.Random(f"{study.seed} sample {id}").random())[:documents])
+        self._cases = {id: case for id, case in cases.items() if id in drawn}
         questions = [question for _, question, _ in parse_lines(out, read_lines(out))]
-        documents = pair_ids((question.doc for question in questions), self._cases)
-        self._known: dict[str, list[Question]] = {id: [] for id in self._cases}
+        paired = pair_ids((question.doc for question in questions), cases)
+        self._known: dict[str, list[Question]] = {id: [] for id in cases}
         for question in questions:
-            if question.doc in documents:
-                self._known[documents[question.doc]].append(question)
+            if question.doc in paired:
+                self._known[paired[question.doc]].append(question)
         self._unreadable: dict[str, str] = {}
         self._ids = {question.id for question in questions}
 

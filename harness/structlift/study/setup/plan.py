@@ -40,7 +40,9 @@ class Plan:
     notes: list[str] = field(default_factory=list)
 
 
-def plan_study(paths: Sequence[Path], home: Path, text: Path | None, progress: Callable[[int, int], None]) -> Plan:
+def plan_study(
+    paths: Sequence[Path], home: Path, text: Path | None, trusts_bookmarks: bool, progress: Callable[[int, int], None]
+) -> Plan:
     paths = list(dict.fromkeys(path.resolve() for path in [*paths, *filter(None, [text])]))
     folders = [folder for folder in read_folders(paths, progress) if not _holds_corrections(folder, home)]
     for folder in folders:
@@ -49,7 +51,7 @@ def plan_study(paths: Sequence[Path], home: Path, text: Path | None, progress: C
             raise InputError(folder.path, f"corrections and runs saved in here would be read as documents. {remedy}")
     shared, why = _choose_text([folder for folder in folders if folder.entries], text)
     plan = Plan(home, folders, shared, why, home / "questions.jsonl")
-    _add_sources(plan)
+    _add_sources(plan, trusts_bookmarks)
     _choose_questions(plan, find_question_files([*paths, *(folder.path for folder in folders), plan.questions]))
     return plan
 
@@ -87,7 +89,7 @@ def _choose_text(folders: list[Folder], wanted: Path | None) -> tuple[Folder, st
     return best, "the fullest parser output; it may favour that parser's structure"
 
 
-def _add_sources(plan: Plan) -> None:
+def _add_sources(plan: Plan, trusts_bookmarks: bool) -> None:
     text, named = plan.text, dict[str, Folder]()
     for folder in plan.folders:
         if not (pairs := folder.pairs(text)) or not folder.formats:
@@ -97,9 +99,9 @@ def _add_sources(plan: Plan) -> None:
                 plan.contents[free_name("pdf", plan.contents)] = folder.path
             continue
         # Plain text, with a stray heading at most, is no structure to compare.
-        if folder is text and folder.share(lambda reading: reading.headings or reading.links) <= 0.5:
+        if folder is text and folder.share(lambda r: r.headings or r.untitled or r.links) <= 0.5:
             continue
-        name = free_name(folder.path.stem if folder.path.is_file() else folder.path.name, [*named, *plan.contents])
+        name = free_name(folder.formats[0] if folder.path.is_file() else folder.path.name, [*named, *plan.contents])
         named[name], plan.structures[name] = folder, {"path": folder.path}
         if folder is not text and len(pairs) == len(text.entries) and folder.share(lambda reading: reading.has_text):
             plan.contents[name] = folder.path
@@ -110,11 +112,19 @@ def _add_sources(plan: Plan) -> None:
     for name in exported:
         plan.structures[name]["labelled_by"] = "author"
     bookmarks = exported or _add_bookmarks(plan)
-    plan.reference = next(iter([*by_people, *bookmarks, *trusted]), None)
+    plan.reference = next(iter([*by_people, *(bookmarks if trusts_bookmarks else ()), *trusted]), None)
+    if plan.reference in bookmarks:
+        plan.notes.append("The bookmarks are the reference until you correct them; --no-bookmarks declines that.")
     plan.structures["rules"] = {"recover": "rules"}
     start = plan.reference or next((name for name, folder in named.items() if _is_complete(folder, text)), "rules")
     is_taken = any(folder.path == plan.home / VERIFIED for folder in plan.folders)
     plan.structures[VERIFIED] = {"path": plan.home / (f"{VERIFIED}-edits" if is_taken else VERIFIED), "from": start}
+    # A run keeps a text's own marks from the rules only if that text is named as the reference.
+    if plan.reference and named.get(plan.reference) is not text:
+        plan.reference = VERIFIED
+    for name, folder in named.items():
+        if name not in {*trusted, *bookmarks} and (lacking := len(text.entries) - len(folder.pairs(text))):
+            plan.notes.append(f"{name} will score zero on the documents that it has nothing for ({lacking:,}).")
     plan.outside_pdfs = [f.path for f in plan.folders if f.is_pdf and f.errors and f is not text and f.pairs(text)]
 
 
@@ -140,7 +150,7 @@ def _add_bookmarks(plan: Plan) -> list[str]:
     if place is None:
         place, plan.bookmarks = plan.home / "pdf-bookmarks", found
     plan.structures = {name: {"path": place, "labelled_by": "author"}, **plan.structures}
-    plan.notes.append(f"The PDFs of {len(found):,} of the {len(plan.text.entries):,} documents have bookmarks.")
+    plan.notes.append(f"Documents whose PDF has bookmarks: {len(found):,} of {len(plan.text.entries):,}.")
     return [name]
 
 

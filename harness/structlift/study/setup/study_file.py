@@ -18,8 +18,8 @@ def write_study(plan: Plan, path: Path) -> None:
 
 
 def relative(path: Path, home: Path) -> str:
-    """As a study file in `home` spells it."""
-    if path.drive != home.drive:
+    """As a study file in `home` spells it: in full, if only the root is common to both."""
+    if path.parts[:2] != home.parts[:2]:
         return path.as_posix()
     spelled = Path(os.path.relpath(path, home)).as_posix()
     return f"./{spelled}" if spelled.startswith("~") else spelled
@@ -53,7 +53,7 @@ def _lines(plan: Plan) -> Iterator[str]:
         yield f"  {setting(name, source, home)}"
     if plan.reference:
         yield "\n# What the other structures are scored against."
-        yield f"reference: {VERIFIED}"
+        yield setting("reference", plan.reference, home)
         yield "\n# Keep to the documents and questions that a person has signed off."
     else:
         yield "\n# There is no reference yet: until a document is signed off, its `verified` structure is a parser's."

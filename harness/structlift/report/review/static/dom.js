@@ -1,8 +1,10 @@
 // Building elements. Strings only ever become text nodes, so a document's text stays text.
 
+const GROUP_SIZE = 40;
+
 export const byId = (id) => document.getElementById(id);
 
-/** `spec` is a tag with its classes, as in "li.row.ghost". */
+/** `spec` is a tag with its classes, as in "div.row.suggested". */
 export function element(spec, properties, ...children) {
   const [tag, ...classes] = spec.split(".");
   const made = Object.assign(document.createElement(tag), properties);
@@ -15,8 +17,18 @@ export const chip = (text, look = "") => element(`span.chip.${look}`, {}, text);
 
 export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 
-/** Touches only the children that differ, which keeps a long list quick. */
-export function setChildren(parent, wanted) {
+/** Groups that are out of sight are not laid out, which keeps a long list quick. */
+export function setGrouped(parent, wanted) {
+  const groups = Array.from({ length: Math.ceil(wanted.length / GROUP_SIZE) }, (_, index) => {
+    const group = parent.children[index] ?? element("div.group", {});
+    setChildren(group, wanted.slice(index * GROUP_SIZE, (index + 1) * GROUP_SIZE));
+    return group;
+  });
+  setChildren(parent, groups);
+}
+
+/** Touches only the children that differ. */
+function setChildren(parent, wanted) {
   const kept = new Set(wanted);
   for (const child of [...parent.children]) if (!kept.has(child)) child.remove();
   let next = parent.firstElementChild;
@@ -32,8 +44,11 @@ export function segments(parent, labels, current, choose) {
   parent.replaceChildren(...Object.entries(labels).map(button));
 }
 
-export function notify(message) {
-  Object.assign(byId("notice"), { textContent: message, hidden: !message });
+export const coded = (text) => text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
+
+/** Stays until the next key. */
+export function notify(message, look = "") {
+  Object.assign(byId("notice"), { textContent: message, hidden: !message, className: look });
 }
 
 /** Shows a dialog, and gives the key of the button that was pressed, or "" for Escape. The first is the default. */

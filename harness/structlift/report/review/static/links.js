@@ -23,7 +23,7 @@ function add(context) {
   const { kind, page, at, line, text } = picked;
   const here = context.rows.find((row) => row.line === line);
   if (isKept(here)) return notify("The cursor's line is a table or figure already.");
-  const object = kind === "table" ? "table" : "figure";
+  const object = kind === "figure" ? "figure" : "table";
   const item = { object, page, at, line, starts: text.slice(0, 100).toWellFormed(), fresh: true, ...byRole(() => []) };
   replace({ ...context, row: here ?? { item, line } }, {});
 }
@@ -91,19 +91,25 @@ export const links = {
       [link.line, { label: link.object, look: "object" }],
       ...textsOf(link).map(({ line, role }) => [line, { label: role, look: role }]),
     ]),
+  edit: retype,
 
-  render(row) {
+  render(session, row) {
     const kind = element("span.level", {}, `${isKept(row) ? "" : "+ "}${row.item.object}`);
-    const head = element("div.head", {}, kind, element("span.title.quiet", {}, row.item.starts), badges(row));
+    const head = element("div.head", {}, kind, element("span.title.quiet", {}, row.item.starts), badges(row, "differs"));
     return [element("div.card", {}, head, listed(row.item))];
   },
 
   keys: [
-    ...ROLES.map((role) => ({ keys: [role[0]], label: `${role} on/off`, run: (context) => toggle(context, role) })),
-    { keys: ["o"], label: "take another's", run: takeOther },
-    { keys: ["e", "Enter"], label: "edit texts", run: retype },
-    { keys: ["a"], label: "add cursor line", run: add },
-    { keys: ["x", "Delete"], label: "remove", run: remove },
-    { keys: ["t"], label: "table/figure", run: switchKind },
+    ...ROLES.map((role) => ({
+      keys: [role[0]],
+      label: role,
+      help: `Link the cursor's line as a ${role}, or unlink it`,
+      run: (context) => toggle(context, role),
+    })),
+    { keys: ["o"], label: "take another's", help: "Take the next structure's links for this one", run: takeOther },
+    { keys: ["e", "Enter"], label: "edit", help: "Type the linked texts", run: retype },
+    { keys: ["a"], label: "add", help: "Make the cursor's line a table or figure", run: add },
+    { keys: ["x", "Delete"], label: "remove", help: "Remove it with its links", run: remove },
+    { keys: ["t"], label: "table/figure", help: "Switch between table and figure", run: switchKind },
   ],
 };

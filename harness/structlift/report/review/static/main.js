@@ -1,11 +1,12 @@
 // The page: choosing a document, signing it off, and the keys that every tab has.
 
 import { request } from "./api.js";
-import { ask, byId, counted, element, notify } from "./dom.js";
-import { bindKeys } from "./keys.js";
+import { ask, byId, coded, counted, edit, element, notify } from "./dom.js";
+import { bindKeys, showKeys } from "./keys.js";
 import { Panel, TABS } from "./panel.js";
 import { Reader } from "./reader.js";
 import { Session } from "./session.js";
+import { signOff } from "./signing.js";
 
 const SAVING = { saving: "Saving…", saved: "Saved", failed: "Not saved", conflict: "Not saved: conflict" };
 const STATUS = { new: "not started", edited: "edited", signed: "signed off" };
@@ -23,7 +24,7 @@ const listener = {
   },
   saving(state, message) {
     const badge = byId("saving");
-    if (message || (state === "saved" && badge.dataset.hasFailed)) notify(message ?? "");
+    if (message || (state === "saved" && badge.dataset.hasFailed)) notify(message ?? "", "bad");
     Object.assign(badge, { textContent: SAVING[state], className: state });
     if (state !== "saving") badge.dataset.hasFailed = message ? "yes" : "";
     if (state === "saved" && wanted) open(wanted);
@@ -38,37 +39,39 @@ async function open(doc) {
   document.body.ariaBusy = String((isOpening = true));
   try {
     const [opened, listed] = await Promise.all([request("document", { doc }), request("study")]);
-    const tab = panel?.tab ?? TABS[0];
+    // The same document is opened again after a conflict, and keeps its place.
+    const cursor = doc === session?.doc ? panel.cursor : { tab: TABS[0] };
     study = listed;
     session = new Session(opened, listener);
-    session.first = session.draft;
-    reader = new Reader(session, reader?.session.pdfPages ? reader.view : "page", (line) => panel.follow(line));
+    reader = new Reader(session, reader?.session.pdfPages ? reader.view : "page", (...picked) => panel.follow(...picked));
     panel = new Panel(session, reader, () => bindKeys([panel.tab.keys, KEYS], () => panel.context));
-    panel.open({ tab });
+    panel.open(cursor);
     history.replaceState(null, "", `#${new URLSearchParams({ doc })}`);
     document.title = `${doc} · structlift review`;
     notify("");
   } catch (error) {
-    notify(`${doc} cannot be opened. ${error.message}`);
+    notify(`${doc} cannot be opened. ${error.message}`, "bad");
   }
   document.body.ariaBusy = String((isOpening = false));
-  showStatus();
+  showStatus(true);
   if (wanted) open(wanted);
 }
 
-function showStatus() {
+function showStatus(isNewList = false) {
   const current = study.documents.find(({ id }) => id === session?.doc);
   if (current) {
-    const { draft, first, questions } = session;
-    if (draft !== first || current.status === "signed") current.status = draft.signed ? "signed" : "edited";
-    if (draft.signed) current.status = "signed";
+    const { draft, isEdited, questions } = session;
+    current.status = draft.signed ? "signed" : isEdited || current.status !== "new" ? "edited" : "new";
     current.questions = [questions.filter(({ status }) => status !== "open").length, questions.length];
   }
   const option = ({ id, status, questions: [decided, all] }) => {
     const label = `${id} · ${STATUS[status]}${all ? ` · ${decided}/${all} questions` : ""}`;
     return element("option", { value: id, selected: id === session?.doc }, label);
   };
-  byId("documents").replaceChildren(...study.documents.map(option));
+  // A study may have thousands of documents, and an edit changes one.
+  const list = byId("documents");
+  if (current && !isNewList) list.options[study.documents.indexOf(current)].replaceWith(option(current));
+  else list.replaceChildren(...study.documents.map(option));
   const signed = study.documents.filter(({ status }) => status === "signed").length;
   byId("progress").textContent = `${signed} of ${counted(study.documents.length, "document")} signed off`;
   const isSigned = session?.draft.signed;
@@ -76,19 +79,13 @@ function showStatus() {
   Object.assign(byId("sign"), look, { disabled: !session });
 }
 
-async function signOff() {
-  const { signed, outline, links } = session.draft;
-  const parts = `the outline (${counted(outline.length, "heading")}) and the links (${counted(links.length, "object")})`;
-  const [title, text, yes] = signed
-    ? ["Withdraw the sign-off?", "The structure will no longer count as verified by people.", "Withdraw"]
-    : ["Sign this document off?", `You vouch for ${parts}. They will count as verified by people until they are edited again. Questions are accepted one by one.`, "Sign off"];
-  const choice = await ask(title, [element("p", {}, text)], { yes, no: "Cancel" });
-  if (choice === "yes") session.editStructure({ signed: !signed });
-}
+const sign = () => signOff(session, panel.unseen, study.advice.slice(1));
+const showFiles = () => ask("Where edits go", study.advice.map((line) => element("p", {}, coded(line))), { close: "Close" });
+const showHelp = () => showKeys({ ...Object.fromEntries(TABS.map((tab) => [tab.label, tab.keys])), Everywhere: KEYS });
 
-function showFiles() {
-  const coded = (line) => line.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
-  ask("Where edits go", study.advice.map((line) => element("p", {}, coded(line))), { close: "Close" });
+async function goToPage() {
+  const [typed] = (await edit("Go to a page", { Page: "" })) ?? [];
+  if (Number.parseInt(typed)) reader.goTo(Number.parseInt(typed));
 }
 
 function openNeighbour(by) {
@@ -98,26 +95,30 @@ function openNeighbour(by) {
 }
 
 const goBack = (cursor) => cursor && panel.open(cursor);
-const pair = (label, back, forward, run) => [
-  { keys: back, label, run: () => run(-1) },
-  { keys: forward, label, run: () => run(1) },
-];
 
 const KEYS = [
-  ...pair("row", ["ArrowUp", "k"], ["ArrowDown", "j"], (by) => panel.move(by)),
-  ...pair("cursor", ["Shift+ArrowUp", "Shift+k"], ["Shift+ArrowDown", "Shift+j"], (by) => reader.step(by)),
-  ...pair("dispute", ["Shift+d"], ["d"], (by) => panel.nextDispute(by)),
-  ...pair("page", ["PageUp"], ["PageDown"], (by) => reader.turn(by)),
-  ...pair("document", ["["], ["]"], openNeighbour),
-  ...TABS.map((tab, index) => ({ keys: [String(index + 1)], label: "tab", run: () => panel.open({ tab }) })),
-  { keys: ["f"], label: "filter", run: () => panel.nextFilter() },
-  { keys: ["v"], label: "view", run: () => reader.setView(reader.view === "text" ? "page" : "text") },
-  { keys: ["u", "Ctrl+z"], label: "undo", run: () => goBack(session.undo()) },
-  { keys: ["Shift+u", "Ctrl+Shift+z", "Ctrl+y"], label: "redo", run: () => goBack(session.redo()) },
-  { keys: ["Ctrl+Enter"], label: "sign off", run: signOff },
+  { keys: ["ArrowUp", "k"], help: "Previous row", run: () => panel.move(-1) },
+  { keys: ["ArrowDown", "j"], help: "Next row", run: () => panel.move(1) },
+  { keys: ["Shift+ArrowUp", "Shift+k"], label: "", help: "Move the document's cursor up", run: () => reader.step(-1) },
+  { keys: ["Shift+ArrowDown", "Shift+j"], label: "cursor", help: "Move it down", run: () => reader.step(1) },
+  { keys: ["d"], label: "next dispute", help: "Next dispute, or question to check", run: () => panel.nextDispute(1) },
+  { keys: ["Shift+d"], help: "Previous one", run: () => panel.nextDispute(-1) },
+  { keys: ["PageUp"], help: "Previous page", run: () => reader.turn(-1) },
+  { keys: ["PageDown"], help: "Next page", run: () => reader.turn(1) },
+  { keys: ["g"], help: "Go to a page", run: goToPage },
+  { keys: ["v"], help: "PDF page or text", run: () => reader.setView(reader.view === "text" ? "page" : "text") },
+  ...TABS.map((tab, index) => ({ keys: [String(index + 1)], help: tab.label, run: () => panel.open({ tab }) })),
+  { keys: ["f"], help: "All, disputed or kept rows", run: () => panel.nextFilter() },
+  { keys: ["["], help: "Previous document", run: () => openNeighbour(-1) },
+  { keys: ["]"], help: "Next document", run: () => openNeighbour(1) },
+  { keys: ["u", "Ctrl+z"], label: "undo", help: "Undo", run: () => goBack(session.undo()) },
+  { keys: ["Shift+u", "Ctrl+Shift+z", "Ctrl+y"], help: "Redo", run: () => goBack(session.redo()) },
+  { keys: ["Ctrl+Enter"], help: "Sign the document off", deliberate: true, run: sign },
+  { keys: ["?"], label: "all keys", help: "This list", run: showHelp },
 ];
 
-byId("sign").onclick = signOff;
+byId("sign").onclick = sign;
+byId("page-number").onclick = goToPage;
 byId("files").onclick = showFiles;
 byId("documents").onchange = ({ target }) => (target.blur(), open(target.value));
 addEventListener("beforeunload", (event) => session && !session.isSaved && event.preventDefault());
@@ -130,5 +131,5 @@ try {
   const { documents } = study;
   await open((documents.find(({ id }) => id === named) ?? documents.find((d) => d.status !== "signed") ?? documents[0]).id);
 } catch (error) {
-  notify(error.message);
+  notify(error.message, "bad");
 }

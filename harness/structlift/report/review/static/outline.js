@@ -1,7 +1,7 @@
 // The outline tab.
 
 import { chip, edit, element, notify } from "./dom.js";
-import { badges, isKept, opinionTable, placeFor, rowsOf } from "./parts.js";
+import { badges, isKept, opinions, opinionTable, placeFor, rowsOf } from "./parts.js";
 
 const DEEPEST_INDENT = 9;
 const titleOf = (heading) => heading.title || "(no title)";
@@ -14,11 +14,12 @@ function replace({ session, row }, fields) {
 function add({ session, reader, rows, select }) {
   const { outline } = session.draft;
   const picked = reader.picked();
-  if (!picked) return;
+  if (!picked?.text) return;
+  const title = picked.text.replace(/\s+/g, " ");
   const here = rows.find((row) => row.line === picked.line);
+  if (isKept(here) && !here.item.title) return replace({ session, row: here }, { title, at: picked.at, fresh: true });
   if (isKept(here) && here.item.at[1] > here.item.at[0]) return notify("The cursor's line is a heading already.");
   const index = placeFor(outline, picked.line);
-  const title = picked.text.replace(/\s+/g, " ");
   const typed = { title, page: picked.page, at: picked.at, line: picked.line, fresh: true };
   const isSuggested = here && !isKept(here) && here.item.title && picked.text === session.lines[picked.line].text;
   const heading = { ...(isSuggested ? here.item : typed), level: outline[index - 1]?.level ?? 1 };
@@ -36,13 +37,22 @@ async function retitle(context) {
   if (values) replace(context, { title: values[0], fresh: true });
 }
 
-function indent({ session, row }, by, withChildren) {
+const indent = (by, withChildren) => ({ session, row }) => {
   if (!isKept(row) || row.item.level + by < 1) return;
   const { outline } = session.draft;
   let end = row.index + 1;
   while (withChildren && outline[end]?.level > row.item.level) end++;
   const moved = (heading, at) => (at >= row.index && at < end ? { ...heading, level: heading.level + by } : heading);
   session.editStructure({ outline: outline.map(moved) });
+};
+
+const toggleIgnorable = (context) => replace(context, { ignorable: !context.row?.item.ignorable });
+
+/** How many structures have a heading here. If all do, they differ on its place in the tree. */
+function votes(session, row) {
+  const all = opinions(session, "outline", row.line);
+  const count = all.filter(({ at }) => at >= 0).length;
+  return count < all.length ? `${count} of ${all.length}` : "level";
 }
 
 function opinion({ items, at }) {
@@ -59,25 +69,26 @@ export const outline = {
   rows: (session) => rowsOf(session, "outline"),
   related: (row) => [row.item],
   detail: (session, row) => opinionTable(session, "outline", row, opinion),
-  marks: (session) =>
-    session.draft.outline.map(({ line, level }) => [line, { label: `H${level}`, look: "heading" }]),
+  marks: (session) => session.draft.outline.map(({ line, level }) => [line, { label: `H${level}`, look: "heading" }]),
+  edit: retitle,
 
-  render(row) {
-    const { level, ignorable } = row.item;
-    const title = element(level === 1 && isKept(row) ? "b.title" : "span.title", { dir: "auto" }, titleOf(row.item));
+  render(session, row) {
+    const { level, ignorable, title } = row.item;
+    const text = title || (!isKept(row) && session.lines[row.line].text.slice(0, 200)) || titleOf(row.item);
+    const name = element(level === 1 && isKept(row) ? "b.title" : "span.title", { dir: "auto" }, text);
     const mark = element("span.level", {}, isKept(row) ? `H${level}` : "+");
     mark.style.marginLeft = `${isKept(row) ? Math.min(level - 1, DEEPEST_INDENT) * 18 : 0}px`;
-    return [mark, title, ignorable && chip("ignorable"), ...badges(row)];
+    return [mark, name, ignorable && chip("ignorable"), ...badges(row, row.isDisputed && votes(session, row))];
   },
 
   keys: [
-    { keys: ["a"], label: "add cursor line", run: add },
-    { keys: ["x", "Delete"], label: "remove", run: remove },
-    { keys: ["e", "Enter"], label: "retitle", run: retitle },
-    { keys: ["ArrowLeft", "h"], label: "outdent", run: (context) => indent(context, -1, false) },
-    { keys: ["ArrowRight", "l"], label: "indent", run: (context) => indent(context, 1, false) },
-    { keys: ["Shift+ArrowLeft", "Shift+h"], label: "outdent branch", run: (context) => indent(context, -1, true) },
-    { keys: ["Shift+ArrowRight", "Shift+l"], label: "indent branch", run: (context) => indent(context, 1, true) },
-    { keys: ["i"], label: "ignorable", run: (context) => replace(context, { ignorable: !context.row?.item.ignorable }) },
+    { keys: ["a"], label: "add", help: "Make the cursor's line a heading", run: add },
+    { keys: ["x", "Delete"], label: "remove", help: "Remove the heading", run: remove },
+    { keys: ["e", "Enter"], label: "retitle", help: "Retitle it", run: retitle },
+    { keys: ["ArrowLeft", "h"], label: "outdent", help: "Outdent it", run: indent(-1, false) },
+    { keys: ["ArrowRight", "l"], label: "indent", help: "Indent it", run: indent(1, false) },
+    { keys: ["Shift+ArrowLeft", "Shift+h"], label: "", help: "Outdent it with its subsections", run: indent(-1, true) },
+    { keys: ["Shift+ArrowRight", "Shift+l"], label: "branch", help: "Indent it with them", run: indent(1, true) },
+    { keys: ["i"], label: "ignorable", help: "Mark it as doubtful, so that scores ignore it", run: toggleIgnorable },
   ],
 };

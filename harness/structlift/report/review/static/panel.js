@@ -1,6 +1,6 @@
 // The side that is edited: a tab's rows, with a cursor on one.
 
-import { byId, counted, element, segments, setChildren } from "./dom.js";
+import { byId, coded, counted, element, segments, setGrouped } from "./dom.js";
 import { links } from "./links.js";
 import { outline } from "./outline.js";
 import { isKept } from "./parts.js";
@@ -17,9 +17,20 @@ export class Panel {
   #at = 0;
   #left = new Map();
   #elements = new WeakMap();
+  // Each tab keeps its list, so that switching tabs builds nothing twice.
+  #lists = new Map(TABS.map((tab) => [tab, element("div.list", { role: "listbox", ariaLabel: tab.label })]));
+  #current = null;
+  #seen;
 
   constructor(session, reader, onTab) {
     Object.assign(this, { session, reader, onTab });
+    this.#seen = new Set(JSON.parse(sessionStorage.getItem(session.file)));
+    byId("lists").replaceChildren(...this.#lists.values());
+  }
+
+  /** How many disputed places were never selected in this browser tab. */
+  get unseen() {
+    return this.#unseen(outline).length + this.#unseen(links).length;
   }
 
   get cursor() {
@@ -36,6 +47,7 @@ export class Panel {
   /** A tab first opens at its first dispute. */
   open({ tab, at = this.#left.get(tab), filter = this.filter }) {
     Object.assign(this, { tab, filter });
+    for (const [each, list] of this.#lists) list.id = each === tab ? "rows" : "";
     this.refresh();
     this.#select(at ?? Math.max(this.#rows.findIndex(FILTERS.disputed), 0), true, "center");
     this.onTab();
@@ -63,20 +75,23 @@ export class Panel {
     this.setFilter(names[(names.indexOf(this.filter) + 1) % names.length]);
   }
 
-  /** The document's cursor moved. Among links it must be free to leave its table for a caption. */
-  follow(line) {
-    if (this.tab === outline) this.#select(this.#rows.findIndex((row) => row.line === line), false);
+  /** The document's cursor moved. Among links it must be free to step past other tables to a caption. */
+  follow(line, isClick) {
+    const isObject = isClick && ["table", "figure"].includes(this.session.lines[line].kind);
+    if (this.tab !== outline && !(this.tab === links && isObject)) return;
+    this.#select(this.#rows.findIndex((row) => row.line === line), false);
   }
 
   refresh() {
     const { session, tab } = this;
     this.#every = tab.rows(session);
     this.#rows = tab === questions ? this.#every : this.#every.filter(FILTERS[this.filter]);
-    const empty = element("li.empty", {}, this.#every.length ? "Nothing here under this filter." : tab.empty);
-    setChildren(byId("rows"), this.#rows.length ? this.#rows.map((row) => this.#element(row)) : [empty]);
+    const empty = element("p.empty", {}, coded(this.#every.length ? "Nothing here under this filter." : tab.empty));
+    setGrouped(byId("rows"), this.#rows.length ? this.#rows.map((row) => this.#element(row)) : [empty]);
     byId("tabs").replaceChildren(...TABS.map((each) => this.#tabButton(each)));
     segments(byId("filters"), tab === questions ? {} : FILTER_LABELS, this.filter, (name) => this.setFilter(name));
     byId("lead").replaceChildren(...(tab === questions ? this.#questionsLead() : this.#structureLead()));
+    this.reader.mark(new Map(tab.marks(session).filter(([line]) => line !== null)));
     this.#at = Math.max(Math.min(this.#at, this.#rows.length - 1), 0);
     this.#showCurrent();
   }
@@ -85,6 +100,7 @@ export class Panel {
     const row = this.#rows[at];
     if (!row) return;
     this.#left.set(this.tab, (this.#at = at));
+    if (row.isDisputed && this.tab !== questions) this.#see(row);
     this.#showCurrent();
     this.#element(row).scrollIntoView({ block });
     if (movesReader) this.reader.show(row.line, row.item.page);
@@ -93,10 +109,22 @@ export class Panel {
   #showCurrent() {
     const { session, tab } = this;
     const row = this.#rows[this.#at];
-    for (const old of byId("rows").querySelectorAll("[aria-selected=true]")) old.ariaSelected = "false";
-    if (row) this.#element(row).ariaSelected = "true";
+    this.#current?.setAttribute("aria-selected", "false");
+    this.#current = row && this.#element(row);
+    this.#current?.setAttribute("aria-selected", "true");
     byId("detail").replaceChildren(row ? tab.detail(session, row) : "");
-    this.reader.decorate(new Map(tab.marks(session).filter(([line]) => line !== null)), row ? tab.related(row) : []);
+    this.reader.relate(row ? tab.related(row) : []);
+  }
+
+  #see(row) {
+    this.#seen.add(`${this.tab.name} ${row.line}`);
+    sessionStorage.setItem(this.session.file, JSON.stringify([...this.#seen]));
+    this.#element(row).classList.add("seen");
+    byId("lead").firstChild.replaceWith(this.#progress());
+  }
+
+  #unseen({ name }) {
+    return this.session.disputes[name].filter((line) => !this.#seen.has(`${name} ${line}`));
   }
 
   /** An edit replaces an item, so the element of one that is still there needs no change. */
@@ -104,7 +132,9 @@ export class Panel {
     const { item } = row;
     if (!this.#elements.has(item)) {
       const onclick = () => this.#select(this.#rows.findIndex((other) => other.item === item));
-      const made = element(isKept(row) ? "li.row" : "li.row.suggested", { role: "option", onclick }, this.tab.render(row));
+      const properties = { role: "option", onclick, ondblclick: () => this.tab.edit(this.context) };
+      const looks = [!isKept(row) && "suggested", this.#seen.has(`${this.tab.name} ${row.line}`) && "seen"];
+      const made = element(["div", "row", ...looks.filter(Boolean)].join("."), properties, this.tab.render(this.session, row));
       this.#elements.set(item, made);
     }
     return this.#elements.get(item);
@@ -120,13 +150,22 @@ export class Panel {
     return [element("span", {}, `${counted(open, "question")} to check. Accepting one labels it as verified by people.`)];
   }
 
+  get #sources() {
+    const { sources } = this.session;
+    return Object.keys(sources).filter((name) => sources[name][this.tab.name].length);
+  }
+
+  #progress() {
+    const max = this.session.disputes[this.tab.name].length;
+    const value = max - this.#unseen(this.tab).length;
+    const agreement = this.#sources.length > 1 ? "The structures agree." : "No second structure to compare with.";
+    const disputes = [element("progress", { max: max || 1, value }), `${value} of ${counted(max, "dispute")} seen`];
+    return element("span.summary", {}, max ? disputes : agreement);
+  }
+
   #structureLead() {
     const { session } = this;
-    const part = this.tab.name;
-    const names = Object.keys(session.sources).filter((name) => session.sources[name][part].length);
-    const count = this.#every.filter(FILTERS.disputed).length;
-    const agreement = names.length > 1 ? "The structures agree throughout." : "No second structure to compare with.";
-    const disputes = [element("span.dispute", {}), element("b", {}, counted(count, "disputed place"))];
+    const [part, names] = [this.tab.name, this.#sources];
     const start = session.starts[part] ? `Started from ${session.starts[part]}` : "Start again from…";
     const options = names.map((name) => element("option", { value: name }, `Replace with ${name}`));
     const restart = element("select", { ariaLabel: "Start again from" }, element("option", {}, start), options);
@@ -134,6 +173,6 @@ export class Panel {
       delete session.starts[part];
       session.editStructure({ [part]: structuredClone(session.sources[restart.value][part]) });
     };
-    return [element("span.summary", {}, count ? disputes : agreement), ...(names.length ? [restart] : [])];
+    return [this.#progress(), ...(names.length ? [restart] : [])];
   }
 }

@@ -39,13 +39,14 @@ export function opinions(session, part, line) {
 export function opinionTable(session, part, row, describe) {
   if (row.line === null) return element("p.quiet", {}, "This was not found in the text, so a run cannot place it.");
   const line = (opinion) => element("tr", {}, element("th", {}, opinion.name), element("td", {}, describe(opinion)));
-  return element("table", {}, opinions(session, part, row.line).map(line));
+  const title = isKept(row) ? "What each structure says" : "A suggestion: press A to add it";
+  return element("div", {}, element("h3", {}, title), element("table", {}, opinions(session, part, row.line).map(line)));
 }
 
-export function badges(row) {
+export function badges(row, dispute) {
   return [
     row.line === null && chip("not in text", "bad"),
-    row.isDisputed && element("span.dispute", { title: "The structures disagree here" }),
+    row.isDisputed && element("span.chip.dispute", { title: "The structures disagree here" }, dispute),
     element("span.folio", {}, row.item.page ? `p. ${row.item.page}` : ""),
   ];
 }

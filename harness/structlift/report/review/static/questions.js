@@ -17,6 +17,7 @@ function decide({ session, row, move }, status) {
 
 function setEvidence({ session, row }, texts, fields = {}) {
   const placed = (text) => row.item.evidence.find((known) => known.text === text) ?? { text, at: null, line: null };
+  if (row.item.status === "accepted") notify("An edited question needs accepting again.");
   session.editQuestion(row.index, { ...fields, evidence: texts.map(placed), status: "open" });
 }
 
@@ -46,15 +47,16 @@ export const questions = {
   count: (session) => session.questions.length,
   related: (row) => row.item.evidence,
   marks: () => [],
+  edit: retype,
   rows: (session) =>
     session.questions.map((item, index) => {
       const line = item.evidence.find((found) => found.line !== null)?.line ?? null;
       return { item, index, line, isDisputed: item.status === "open" };
     }),
   detail: (session, { item }) =>
-    element("div", {}, element("b", {}, item.evidence.length ? "Evidence" : "No evidence"), item.evidence.map(quotation)),
+    element("div", {}, element("h3", {}, item.evidence.length ? "Evidence" : "No evidence"), item.evidence.map(quotation)),
 
-  render({ item }) {
+  render(session, { item }) {
     const status = chip(item.status === "open" ? "to check" : item.status, LOOKS[item.status]);
     const head = element("div.head", {}, element("span.asked", { dir: "auto" }, item.question), status);
     const answer = element("b.title", { dir: "auto" }, item.answers.join("  or  ") || "(no answer)");
@@ -64,9 +66,21 @@ export const questions = {
   },
 
   keys: [
-    { keys: ["a"], label: "accept", run: (context) => decide(context, "accepted") },
-    { keys: ["x", "Delete"], label: "reject", run: (context) => decide(context, "rejected") },
-    { keys: ["e", "Enter"], label: "edit", run: retype },
-    { keys: ["q"], label: "quote cursor line as evidence", run: quote },
+    {
+      keys: ["a"],
+      label: "accept",
+      help: "Accept, as verified by people",
+      deliberate: true,
+      run: (context) => decide(context, "accepted"),
+    },
+    {
+      keys: ["x", "Delete"],
+      label: "reject",
+      help: "Reject, so that no run asks it",
+      deliberate: true,
+      run: (context) => decide(context, "rejected"),
+    },
+    { keys: ["e", "Enter"], label: "edit", help: "Edit the question, answers and evidence", run: retype },
+    { keys: ["q"], label: "quote cursor line", help: "Add the cursor's line to the evidence", run: quote },
   ],
 };

@@ -1,7 +1,7 @@
 // The document: its text or its PDF page, with a cursor on one line.
 
-import { address } from "./api.js";
 import { byId, element, segments } from "./dom.js";
+import { Paper } from "./paper.js";
 
 const LINES_TO_A_SHEET = 80;
 
@@ -11,14 +11,25 @@ export class Reader {
   #elements = [];
   #marks = new Map();
   #related = new Set();
+  #paper;
+  #frame = element("div.paper", {});
 
   constructor(session, view, onPick) {
     Object.assign(this, { session, lines: session.lines, onPick });
-    this.view = session.pdfPages ? view : "text";
+    this.#paper = new Paper(session.doc, session.pdfPages, () => this.#isShown && this.#reveal("center"));
     byId("text").replaceChildren(...this.#sheets());
     byId("text").scrollTop = 0;
-    byId("page").replaceChildren();
-    this.show(0);
+    byId("page").replaceChildren(this.#frame);
+    this.setView(view);
+  }
+
+  /** Another document may have been opened while a page was loading. */
+  get #isShown() {
+    return this.#frame.isConnected;
+  }
+
+  get #lastPage() {
+    return this.session.pdfPages || this.lines.at(-1)?.page;
   }
 
   /** The cursor's line, or the words selected with the mouse. */
@@ -30,15 +41,19 @@ export class Reader {
     return line && { ...line, line: this.line, text: selected || line.text };
   }
 
-  /** `marks` gives lines a {label, look}; `related` are the spans that belong to the panel's current row. */
-  decorate(marks, related) {
+  /** `marks` gives lines a {label, look}. */
+  mark(marks) {
     for (const line of new Set([...this.#marks.keys(), ...marks.keys()])) {
       const { label = "", look = "" } = marks.get(line) ?? {};
       const { dataset } = this.#elements[line];
       if (dataset.label !== label || dataset.look !== look) Object.assign(dataset, { label, look });
     }
-    for (const line of this.#related) this.#elements[line].classList.remove("related");
     this.#marks = marks;
+  }
+
+  /** `related` are the spans that belong to the panel's current row. */
+  relate(related) {
+    for (const line of this.#related) this.#elements[line].classList.remove("related");
     this.#related = new Set(related.flatMap((part) => this.#covered(part)));
     for (const line of this.#related) this.#elements[line].classList.add("related");
     this.#draw();
@@ -52,8 +67,12 @@ export class Reader {
       getSelection().removeAllRanges();
     }
     this.#page = this.lines[line]?.page ?? page ?? this.#page;
+    this.#reveal(block);
+  }
+
+  #reveal(block) {
     this.#draw();
-    const cursor = this.view === "text" ? this.#elements[this.line] : byId("page").querySelector(".cursor");
+    const cursor = this.view === "text" ? this.#elements[this.line] : this.#frame.querySelector(".cursor");
     cursor?.scrollIntoView({ block });
   }
 
@@ -63,16 +82,23 @@ export class Reader {
   }
 
   turn(by) {
-    const last = this.session.pdfPages || this.lines.at(-1)?.page;
-    if (!last) return this.step(by * 20);
-    const page = Math.max(1, Math.min(this.#page + by, last));
+    return this.#lastPage ? this.goTo(this.#page + by) : this.step(by * 20);
+  }
+
+  goTo(wanted) {
+    const page = Math.max(1, Math.min(wanted, this.#lastPage));
     const first = this.lines.findIndex((line) => line.page === page);
     this.show(first < 0 ? null : first, page, "start");
   }
 
   setView(view) {
-    if (this.session.pdfPages) this.view = view;
-    this.show(this.lines[this.line]?.page === this.#page ? this.line : null);
+    const { pdfPages } = this.session;
+    this.view = pdfPages ? view : "text";
+    segments(byId("views"), { ...(pdfPages && { page: "PDF page" }), text: "Text" }, this.view, (v) => this.setView(v));
+    byId("text").hidden = this.view !== "text";
+    byId("page").hidden = byId("picked").hidden = this.view !== "page";
+    this.#elements[this.line]?.classList.add("cursor");
+    this.#reveal("center");
   }
 
   #covered({ line, at }) {
@@ -86,7 +112,7 @@ export class Reader {
     this.#elements[(this.line = line)].classList.add("cursor");
     this.#page = this.lines[line].page ?? this.#page;
     this.#draw();
-    this.onPick(line);
+    this.onPick(line, true);
   }
 
   /** Sheets that are out of sight are not laid out, which keeps a long document quick. */
@@ -105,25 +131,18 @@ export class Reader {
   }
 
   #draw() {
-    const { pdfPages } = this.session;
-    const last = pdfPages || this.lines.at(-1)?.page;
-    segments(byId("views"), { ...(pdfPages && { page: "PDF page" }), text: "Text" }, this.view, (v) => this.setView(v));
-    byId("page-number").textContent = last ? `Page ${this.#page} of ${last}` : "";
-    byId("text").hidden = this.view !== "text";
-    byId("page").hidden = byId("picked").hidden = this.view !== "page";
+    const last = this.#lastPage;
+    Object.assign(byId("page-number"), { textContent: `Page ${this.#page} of ${last}`, hidden: !last });
     if (this.view === "page") this.#drawPage();
   }
 
+  /** Until a page has loaded, the one before it stays, faded and without boxes. */
   #drawPage() {
-    const source = address("page", { doc: this.session.doc, number: this.#page });
-    let image = byId("page").querySelector("img");
-    if (image?.getAttribute("src") !== source) {
-      image = element("img", { src: source, alt: `Page ${this.#page}` });
-      image.onload = () => byId("page").querySelector(".cursor")?.scrollIntoView({ block: "nearest" });
-      byId("page").replaceChildren(element("div.paper", {}, image, element("div.boxes", {})));
-    }
+    const image = this.#paper.image(this.#page);
     const boxes = this.lines.flatMap((line, index) => (line.page === this.#page && line.box ? [this.#box(index)] : []));
-    image.nextSibling.replaceChildren(...boxes);
+    const shown = image ?? this.#frame.querySelector("img");
+    this.#frame.replaceChildren(...(shown ? [shown] : []), ...(image ? boxes : []));
+    this.#frame.ariaBusy = String(!image);
     const line = this.lines[this.line];
     byId("picked").replaceChildren(element("b", {}, "Cursor "), line ? line.text.slice(0, 300) || `(${line.kind})` : "");
   }

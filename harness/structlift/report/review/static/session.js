@@ -1,11 +1,12 @@
 // One open document: its state, the history for undo, and saving. A state is never changed, only replaced.
 
 import { request } from "./api.js";
-import { ask, element } from "./dom.js";
+import { ask, element, notify } from "./dom.js";
 
 const RETRY_MILLISECONDS = 2000;
 
 export class Session {
+  isEdited = false;
   #undone = [];
   #done = [];
   #saved;
@@ -25,6 +26,8 @@ export class Session {
 
   /** Any change to a structure withdraws its sign-off. */
   editStructure(parts) {
+    if (this.draft.signed && !("signed" in parts)) notify("This edit withdrew the sign-off. Sign off again, or undo.");
+    this.isEdited = true;
     this.#change({ draft: { ...this.draft, signed: false, ...parts } });
   }
 
