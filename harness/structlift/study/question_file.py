@@ -14,7 +14,7 @@ from structlift.errors import InputError
 from structlift.model import Document, Question, Span
 from structlift.readers.fields import is_true
 from structlift.readers.files import File
-from structlift.readers.questions.own import to_questions
+from structlift.readers.questions.own import FORMAT, to_questions
 from structlift.readers.questions.records import Record
 from structlift.readers.sheets import column_name
 
@@ -97,6 +97,7 @@ def pages_of(evidence: Iterable[Span], document: Document) -> tuple[int, ...]:
 def own_fields(question: Question) -> dict[str, Any]:
     answers, evidence = question.answers, question.evidence
     return {
+        "format": FORMAT,
         "id": question.id,
         "doc": question.doc,
         "question": question.text,

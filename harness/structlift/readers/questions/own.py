@@ -18,6 +18,8 @@ from structlift.readers.questions.records import Record
 from structlift.readers.sheets import column_name
 from structlift.validation import wrong
 
+FORMAT = 1
+
 _FIELDS = ("id", "doc", "question", "answer", "answers", "evidence", "pages", "labelled_by", "rejected")
 _SYNONYMS = {
     **dict.fromkeys(("document", "doc_id", "doc_name"), "doc"),
@@ -59,6 +61,9 @@ def _names(typed: tuple[str, ...]) -> tuple[str, ...]:
 
 
 def _question(fields: dict[str, Any], number: int) -> Question:
+    # Any other `format`, such as "table", is a tag.
+    if str(fields.get("format")).isdecimal() and (version := int(fields.pop("format"))) != FORMAT:
+        raise ValueError(f"this is format {version}, not {FORMAT}; upgrade structlift, or rename the field `format`")
     answer = fields.get("answer")
     answers = [*(answer if isinstance(answer, list) else [answer]), *listed(fields.get("answers"))]
     return Question(
