@@ -4,13 +4,16 @@ structlift runs a whole study with an empty reply cache: it reads, indexes, sear
 report. Inspect AI is handed the finished prompts, and asks, scores and writes its log.
 """
 
+import asyncio
 import json
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import median
 from unittest.mock import patch
 
+import openai
 import yaml
 
 from benchmarks.commands import Timing, time_command
@@ -23,6 +26,8 @@ from structlift.study.searching import Searched
 from structlift.study.settings import load_study
 
 CONCURRENCY = 64
+# A run of a few seconds is repeated, and its median taken; Inspect's are long enough to even out.
+REPEATS = 5
 SLOW_REPLY_SECONDS = 0.2
 # With one condition, each request bears the whole cost of its question.
 STUDY = Size(documents=40, pages=20, questions=50)
@@ -68,13 +73,34 @@ def run_inspect(prompts: Sequence[str], delay: float, *options: object) -> tuple
     return timing, traffic
 
 
+def run_bare_client(prompts: Sequence[str], delay: float) -> tuple[Timing, Traffic]:
+    """The requests alone, in this process: no start-up, retrieval, cache, grading or report."""
+    waiting = iter(prompts)
+
+    async def work(client: openai.AsyncOpenAI) -> None:
+        for prompt in waiting:
+            await client.chat.completions.create(model=MODEL, messages=[{"role": "user", "content": prompt}])
+
+    async def ask(url: str) -> None:
+        async with openai.AsyncOpenAI(
+            base_url=url, api_key="none", http_client=openai.DefaultAioHttpClient()
+        ) as client:
+            await asyncio.gather(*(work(client) for _ in range(CONCURRENCY)))
+
+    with loopback_server(delay) as traffic:
+        cpu, wall = time.process_time(), time.perf_counter()
+        asyncio.run(ask(traffic.url))
+        return Timing(time.process_time() - cpu, time.perf_counter() - wall), traffic
+
+
 def print_cpu(study: Path) -> list[str]:
     """Gives the study's prompts."""
     # These two short runs compile the bytecode.
     run_inspect(run_ours(study, 0, "--limit", 2)[1].prompts, 0)
-    ours, traffic = run_ours(study, 0)
+    ours, traffic = sorted((run_ours(study, 0) for _ in range(REPEATS)), key=lambda run: run[0].cpu)[REPEATS // 2]
     assert len(set(traffic.prompts)) == len(traffic.prompts) == REQUESTS
     timings = {name: run_inspect(traffic.prompts, 0, *options)[0] for name, options in _INSPECT_RUNS.items()}
+    timings["The `openai` client, requests alone"] = run_bare_client(traffic.prompts, 0)[0]
     characters = sum(map(len, traffic.prompts)) // REQUESTS
     print_table(
         f"An instant server: {REQUESTS:,} prompts of {characters:,} characters, {CONCURRENCY} at once",
@@ -89,15 +115,17 @@ def print_cpu(study: Path) -> list[str]:
 
 def print_rate(study: Path, prompts: Sequence[str]) -> None:
     runs = {
-        "structlift": run_ours(study, SLOW_REPLY_SECONDS),
-        "Inspect AI, tuned": run_inspect(prompts, SLOW_REPLY_SECONDS, *_TUNED),
+        "structlift": [run_ours(study, SLOW_REPLY_SECONDS) for _ in range(REPEATS)],
+        "Inspect AI, tuned": [run_inspect(prompts, SLOW_REPLY_SECONDS, *_TUNED)],
+        "The `openai` client, requests alone": [run_bare_client(prompts, SLOW_REPLY_SECONDS) for _ in range(REPEATS)],
     }
     print_table(
         f"Share of the ideal rate: the same prompts, with replies that take {SLOW_REPLY_SECONDS:g} s",
-        ["Harness", "First request to last reply", "Whole command"],
+        ["Harness", "First request to last reply, %", "Lowest", "Highest"],
         [
-            (name, share_of_ideal(traffic), share_of_ideal(traffic, timing.wall))
-            for name, (timing, traffic) in runs.items()
+            (name, median(shares), min(shares), max(shares))
+            for name, repeats in runs.items()
+            for shares in [[percent_of_ideal(traffic) for _, traffic in repeats]]
         ],
     )
 
@@ -117,15 +145,15 @@ def print_overlap(study: Path) -> None:
     first = traffic.arrivals[0]
     print_table(
         f"Asking while indexing: {len(indexed_at):,} documents, seven conditions, {len(traffic.prompts):,} requests",
-        ["First request, s", "Documents indexed by then", "Indexing ends, s", "Share of the ideal rate"],
-        [(first - started, sum(at < first for at in indexed_at), indexed_at[-1] - started, share_of_ideal(traffic))],
+        ["First request, s", "Documents indexed by then", "Indexing ends, s", "Share of the ideal rate, %"],
+        [(first - started, sum(at < first for at in indexed_at), indexed_at[-1] - started, percent_of_ideal(traffic))],
     )
 
 
-def share_of_ideal(traffic: Traffic, seconds: float | None = None) -> str:
+def percent_of_ideal(traffic: Traffic) -> float:
     """Ideally requests go in full rounds, with no time between a reply and the next request."""
     rounds = -(-len(traffic.prompts) // CONCURRENCY)
-    return f"{rounds * SLOW_REPLY_SECONDS / (seconds or traffic.departures[-1] - traffic.arrivals[0]):.1%}"
+    return 100 * rounds * SLOW_REPLY_SECONDS / (traffic.departures[-1] - traffic.arrivals[0])
 
 
 def main() -> None:

@@ -39,7 +39,7 @@ def test_questions(stored):
 def test_questions_of_a_later_format_are_refused(tmp_path):
     row = {"doc": "weir", "question": "How deep?", "answer": "1"}
     assert read_questions(write(tmp_path, "a.jsonl", row | {"format": "table"}))[0].tags == {"format": "table"}
-    with pytest.raises(structlift.StructliftError, match="line 1.*upgrade structlift"):
+    with pytest.raises(structlift.StructliftError, match=r"line 1.*upgrade structlift"):
         read_questions(write(tmp_path, "b.jsonl", row | {"format": 2}))
 
 

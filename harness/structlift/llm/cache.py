@@ -139,7 +139,8 @@ def _open(path: Path) -> sqlite3.Connection:
         if (version := db.execute("PRAGMA user_version").fetchone()[0]) > VERSION:
             advice = "upgrade structlift, or choose another file with --cache"
             raise InputError(path, f"this reply cache has format {version}, newer than {VERSION}; {advice}")
-        # A commit then outlives the process without waiting for the disk.
+        # A commit then outlives the process without waiting for the disk. A checkpoint does wait, so they are rare.
+        db.execute("PRAGMA wal_autocheckpoint = 10000")
         db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;" + (_CREATE if new else ""))
     except BaseException:
         db.close()

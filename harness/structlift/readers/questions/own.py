@@ -15,7 +15,7 @@ from structlift.model import LabelledBy, Question
 from structlift.readers.fields import is_absent, is_true, refuse_misspelt
 from structlift.readers.markdown import plain_text
 from structlift.readers.questions.records import Record
-from structlift.readers.sheets import column_name
+from structlift.readers.sheets import column_name, whole_number
 from structlift.validation import wrong
 
 FORMAT = 1
@@ -62,8 +62,10 @@ def _names(typed: tuple[str, ...]) -> tuple[str, ...]:
 
 def _question(fields: dict[str, Any], number: int) -> Question:
     # Any other `format`, such as "table", is a tag.
-    if str(fields.get("format")).isdecimal() and (version := int(fields.pop("format"))) != FORMAT:
-        raise ValueError(f"this is format {version}, not {FORMAT}; upgrade structlift, or rename the field `format`")
+    if "format" in fields and (version := whole_number(str(fields["format"]))) is not None:
+        if version != FORMAT:
+            raise ValueError(f"this is format {version}, not {FORMAT}; upgrade structlift, or rename `format`")
+        del fields["format"]
     answer = fields.get("answer")
     answers = [*(answer if isinstance(answer, list) else [answer]), *listed(fields.get("answers"))]
     return Question(
