@@ -167,6 +167,17 @@ def test_a_parser_s_kinds_and_small_print_are_cues():
     assert links(builder.build("", "")) == [(("Who works where.",), ("Counted in May", "The port closed in June."), ())]
 
 
+@pytest.mark.parametrize(
+    ("text", "size"), [("The port closed in June.", 8), ("Harbour dues and pilotage, by quarter", 7)]
+)
+def test_small_print_in_the_table_s_own_type_or_with_no_sentence_is_no_note(text, size):
+    builder = DocumentBuilder()
+    builder.add(Kind.TABLE, "Port | 12", style=Style(8))
+    builder.add(Kind.PARAGRAPH, text, style=Style(size))
+    builder.add(Kind.PARAGRAPH, BODY, style=Style(10))
+    assert links(builder.build("", "")) == [((), (), ())]
+
+
 def test_the_file_s_own_links_are_never_read(data):
     document = read(data / "parsers/docling/doclaynet.json")
     assert recover_by_rules(document) == recover_by_rules(replace(document, overlay=Overlay()))

@@ -113,7 +113,7 @@ def _evidence(layout: Layout, line: Line, cells: str, at: int) -> int:
     if is_starred or (marker and (is_referred_to or (marker.certain and cells))):
         return _NOTE
     if layout.blocks[at].kind is Kind.FIGURE or block.kind is Kind.FORMULA:
-        return _NOTE if cells and _is_small_print(layout, line.at) and len(text) > 40 else _BODY
+        return _NOTE if cells and _is_small_print(layout, line, at) and len(text) > 40 else _BODY
     terms = [term for term in _DEFINITION.findall(text) if _is_abbreviation(term)]
     opens_with_term = bool(terms) and text.startswith(terms[0]) and terms[0] in cells
     is_defined = opens_with_term and bool(re.match(r"\s?[,:=–—-]", text[len(terms[0]) :]))
@@ -124,7 +124,7 @@ def _evidence(layout: Layout, line: Line, cells: str, at: int) -> int:
         (1, opens_with_term),
         (2, sum(term in cells for term in terms) >= max(2, len(text) // 90)),
         (2, _ASIDES.search(text)),
-        (2, _is_small_print(layout, line.at)),
+        (2, _is_small_print(layout, line, at)),
         (1, marker and marker.mark.isalpha() and not is_title),
         (-3, not marker and text.split()[0].isalpha() and text.split()[0].islower() and len(text.split()[0]) > 1),
         (1, len(text) < 200 and not is_title),
@@ -151,9 +151,12 @@ def _is_abbreviation(term: str) -> bool:
     return sum(map(str.isupper, term)) >= 2 or term in ("n", "N")
 
 
-def _is_small_print(layout: Layout, at: int) -> bool:
-    style = layout.blocks[at].style
-    return bool(style and style.size and style.size < 0.92 * layout.body_size)
+def _is_small_print(layout: Layout, line: Line, at: int) -> bool:
+    """A sentence in smaller type than the body. In a table's own type, it is more often a row that was cut off."""
+    style, own = layout.blocks[line.at].style, layout.blocks[at].style
+    if not (style and style.size and wording.ends_sentence(line.text)) or line.text.startswith("["):
+        return False
+    return style.size < 0.92 * layout.body_size and not (own and own.size and style.size > 0.97 * own.size)
 
 
 def footnotes_of(layout: Layout, at: int) -> Iterator[Line]:
