@@ -4,7 +4,9 @@ import pytest
 
 from structlift.errors import InputError
 from structlift.readers import catalogue, pair_ids
+from support.command import structlift
 from support.reading import write
+from support.studies import gauge_study
 
 BOX = [10, 10, 90, 90]
 BATCH = "output_" + "0f" * 20
@@ -142,3 +144,11 @@ def test_page_images_of_a_benchmark_stay_apart(tmp_path):
     for name in ("book_page_0.md", "book_page_1.md", "a.md", "a_det.md"):
         write(tmp_path / "pred", name, "text")
     assert len(catalogue(tmp_path)) == 4
+
+
+def test_results_among_the_documents_are_not_documents(tmp_path):
+    study = gauge_study(tmp_path)
+    structlift("run", study, cwd=tmp_path / "docs")
+    structlift("score", "--gold", "d0.md", "--pred", "d1.md", cwd=tmp_path / "docs")
+    assert len(list(tmp_path.glob("docs/runs/*/report.html"))) == 2
+    assert list(catalogue(tmp_path / "docs")) == ["d0", "d1", "d2"]

@@ -9,7 +9,15 @@ from pathlib import Path
 
 from structlift.readers.files import head_of
 from structlift.readers.formats import IMAGE_SUFFIXES, READERS, STRUCTURE_SUFFIXES, plugin_suffixes
-from structlift.readers.strays import MANY_DOCUMENTS, TOLD_BY_OPENING, is_log, is_readme, is_stray, opens_as_questions
+from structlift.readers.strays import (
+    MANY_DOCUMENTS,
+    TOLD_BY_OPENING,
+    is_log,
+    is_readme,
+    is_result_folder,
+    is_stray,
+    opens_as_questions,
+)
 
 # Parsers' own endings, richest first.
 _MINERU_ENDINGS = (
@@ -115,6 +123,8 @@ def _walk(root: Path) -> Iterator[tuple[tuple[str, ...], list[os.DirEntry[str]]]
         folder, parts, above = pending.pop()
         with os.scandir(folder) as listing:
             visible = [item for item in listing if not item.name.startswith((".", "~$", "__MACOSX"))]
+        if is_result_folder({item.name for item in visible}):
+            continue
         yield parts, [item for item in visible if item.is_file()]
         folders = {item.name: item for item in visible if item.is_dir()}
         if {"results", "markdown"} <= folders.keys() and any(Path(folder, "results").glob("output_*.jsonl")):

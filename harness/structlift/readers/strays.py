@@ -52,6 +52,11 @@ def is_stray(path: str, stem: str, suffix: str, head: str) -> bool:
     return '"text"' not in head if suffix == ".jsonl" else not _STRUCTURE.search(head)
 
 
+def is_result_folder(names: set[str]) -> bool:
+    """What `run` or `score` wrote. Searching it with the documents would find the answers."""
+    return {"recipe.json", "rows.jsonl"} <= names or {"scores.json", "scores.tex"} <= names
+
+
 def is_readme(path: str) -> bool:
     return _README.fullmatch(os.path.basename(path)) is not None
 
