@@ -23,7 +23,6 @@ def test_each_text_is_cached_by_itself(connect):
         with connect(server) as model:
             before = model.embed(TEXTS[:10])
         with connect(server, temperature=1) as model:
-            assert model.is_embedding_cached(TEXTS[9]) and not model.is_embedding_cached(TEXTS[10])
             after = model.embed(TEXTS[5:12])
     assert server.requests[-1].body == {"model": "scripted", "input": TEXTS[10:12]}
     assert (after[:5] == before[5:]).all() and model.usage.cache_hits == 5
@@ -34,7 +33,10 @@ def test_a_text_without_a_vector_is_an_error_not_a_wrong_row(connect, fault):
     with ScriptedServer(embed=lambda text: fault if text == "bad" else bag_of_words(text)) as server:
         with connect(server, attempts=2) as model, pytest.raises(StructliftError, match="Embedding with scripted"):
             model.embed(["good", "bad"])
-        assert not model.is_embedding_cached("bad")
+        server.embed = bag_of_words
+        with connect(server) as model:
+            assert model.embed(["good", "bad"]).any(axis=1).all()
+    assert "bad" in server.requests[-1].body["input"]
 
 
 def test_a_model_changed_behind_its_name_is_noticed(connect):

@@ -8,8 +8,9 @@ import pytest
 
 from structlift.model import Kind
 from structlift.readers import catalogue, read, structure_file
+from structlift.readers.bare_tables import bare_table_text
 from structlift.readers.census import count
-from structlift.readers.tables import bare_table_text, html_rows, table_text
+from structlift.readers.tables import html_rows, table_text
 
 COUNTS = ("format", "pages", "headings", "tables", "figures", "captions", "notes", "page_footnotes", "linked_captions")
 # Explained in docs/formats.md.

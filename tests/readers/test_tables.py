@@ -3,7 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from structlift.errors import LimitError
-from structlift.readers.tables import Cell, bare_table_text, html_rows, latex_rows, table_html, table_text
+from structlift.readers.bare_tables import bare_table_text
+from structlift.readers.latex_tables import latex_rows
+from structlift.readers.tables import Cell, html_rows, table_html, table_text
 from support.reading import blocks, links, read_as
 
 TEXTS = st.lists(st.sampled_from(["a", "营", " ", "\n", "\u00a0", "&", "<", ">", "|", "$5", r"\%"]), max_size=3).map(

@@ -97,9 +97,6 @@ class Model:
             raise StructliftError(f"The embeddings of {self.settings.model} differ in length. {advice}")
         return np.stack(rows) if rows else np.empty((0, 0), np.float32)
 
-    def is_embedding_cached(self, text: str) -> bool:
-        return self._cache.get(self._embedding_key(text)) is not None
-
     def wait(self) -> None:
         with self._lock:
             outstanding = list(self._asked.values())

@@ -11,9 +11,10 @@ from structlift.readers.fences import unfenced
 from structlift.readers.files import File
 from structlift.readers.html import add_html
 from structlift.readers.latex import math_to_text, superscript
+from structlift.readers.latex_tables import latex_rows
 from structlift.readers.markdown_islands import cut
 from structlift.readers.table_blocks import add_html_table
-from structlift.readers.tables import Cell, latex_rows, table_html, table_text
+from structlift.readers.tables import Cell, table_html, table_text
 from structlift.readers.trees import parse_html
 
 _OPTIONS = (

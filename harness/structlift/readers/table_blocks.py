@@ -3,8 +3,9 @@
 from lxml import etree
 
 from structlift.model import Box, DocumentBuilder, Kind
+from structlift.readers.bare_tables import bare_table_text
 from structlift.readers.latex import latex_to_text
-from structlift.readers.tables import bare_table_text, element_rows, element_text, table_html, table_text
+from structlift.readers.tables import element_rows, element_text, table_html, table_text
 from structlift.readers.trees import Element, mark_up_inline, parse_html
 
 _INLINE = frozenset("a b i u em strong span sub sup font math".split())

@@ -35,11 +35,6 @@ class TextScore(NamedTuple):
         return 1 - self.edits / self.length if self.length else 1.0
 
 
-def text_similarity(gold: Document, pred: Document) -> float:
-    """From 0 to 1: how alike the running text of two documents is, tables, figures and formulas apart."""
-    return compare_texts(running_text(gold), running_text(pred)).similarity
-
-
 def is_formula(document: Document, block: Block) -> bool:
     if block.kind is Kind.PARAGRAPH:
         return bool(_LONE_FORMULA.fullmatch(document.text, block.start, block.end))

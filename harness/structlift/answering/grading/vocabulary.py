@@ -10,7 +10,6 @@ def _table(groups: dict[str, str]) -> dict[str, str]:
 
 
 ARTICLES = _words("a an the")
-COPULAS = _words("is are was were")
 ROLES = _table(
     {
         "filler": """a an the is are was were be been being am do does did has have had having will would shall should

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import lxml.html
 from lxml import etree
 
+from structlift.readers.latex_tables import latex_rows
 from structlift.readers.omnidocbench import Record, Region
-from structlift.readers.tables import latex_rows, table_html
+from structlift.readers.tables import table_html
 from structlift.scoring.protocols import Protocol
 from structlift.scoring.published.elements import DISPLAY, FORMULAS, INLINE, LATEX_TABLE, TABLE, TEXT, Element
 from structlift.scoring.published.keys import latex_as_text, word_characters

@@ -3,7 +3,8 @@
 import re
 
 from structlift import limits
-from structlift.readers.tables import Cell, html_rows, latex_rows, table_html
+from structlift.readers.latex_tables import latex_rows
+from structlift.readers.tables import Cell, html_rows, table_html
 from structlift.scoring.normalise import strict_text
 
 _HTML = re.compile(r"<t(?:able|r)\b", re.IGNORECASE)
