@@ -32,6 +32,18 @@ def test_a_real_lift_its_share_and_the_parser_to_pick(said):
     assert "too close" not in " ".join(statements)
 
 
+@pytest.mark.parametrize(
+    ("name", "source"),
+    [("bookmarks", {"path": "s", "labelled_by": "author"}), ("verified", {"path": "s", "from": "good"})],
+)
+def test_bookmarks_and_corrections_are_no_parser_to_pick(tmp_path, name, source):
+    structures = {"gold": "s", "good": "s", "poor": "s", name: source}
+    rates = at_rates({f"toc:{name}": 0.9, "toc:good": 0.6, "toc:poor": 0.1})
+    outlines = dict.fromkeys(structures, ((1, "Results"),))
+    contest = planted_summary(tmp_path, rates, structures=structures, outlines=outlines).contest
+    assert (contest.leader, contest.runner_up) == ("toc:good", "toc:poor")
+
+
 def test_chance_differences_are_too_close_to_call_with_the_documents_needed(tmp_path):
     summary = planted_summary(tmp_path, noisy)
     statements = verdict(summary)

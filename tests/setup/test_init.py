@@ -69,3 +69,8 @@ def test_a_corpus_with_one_folder_for_each_parser(data, tmp_path):
     assert study["documents"].endswith("gt")
     assert study["questions"].endswith("qas-bookmarked.json")
     assert {"bookmarks", "MinerU", "opendataloader", "pymupdf4llm"} <= study["structures"].keys()
+
+
+def test_a_file_of_papers_gives_their_questions_too(data, tmp_path):
+    structlift_json("init", data / "qasper", cwd=tmp_path)
+    assert study_in(tmp_path)["questions"].endswith("qasper-test-v0.3.json")

@@ -64,6 +64,8 @@ def find_cases(study: Study) -> dict[str, Case]:
 def select_cases(study: Study, limit: int | None, say: Say) -> list[Case]:
     """The documents to search, each with the questions to ask of it."""
     cases = find_cases(study)
+    if not study.questions.exists():
+        raise InputError(study.questions, "no such file. Correct `questions`, or run `structlift draft-questions`")
     questions = _usable(read_questions(study.questions), study, cases, say)
     if study.verified_only:
         questions = _verified(questions, study, cases, say)

@@ -25,6 +25,9 @@ from structlift.recovery.damage import DamageKind
 from structlift.retrieval.matching import Ranker
 from structlift.validation import validate
 
+# The structure, and the folder, that holds a review's corrections.
+VERIFIED = "verified"
+
 PromptName = Literal[
     "answer",
     "closed_book",

@@ -12,6 +12,7 @@ from structlift.study.conditions import Facet
 from structlift.study.folder import StoredCondition, StoredRun
 from structlift.study.marks import Marks, mean
 from structlift.study.recipe import Recipe
+from structlift.study.settings import VERIFIED
 from structlift.study.statistics import Difference, estimate_difference, estimate_share
 from structlift.study.survey import Scores, SourceTotals, Survey
 
@@ -64,7 +65,7 @@ class Slice:
 
 @dataclass(frozen=True)
 class Contest:
-    """The best condition that uses no reference structure, against the best that uses other sources."""
+    """The best condition that uses only parsers, against the best that uses other sources."""
 
     leader: str
     runner_up: str
@@ -118,7 +119,7 @@ def summarise(run: StoredRun) -> Summary:
         reference,
         survey.structures,
         {name: survey.scores(name) for name in survey.structures if survey.scores(name)},
-        _contest(main, marks, headline, reference),
+        _contest(main, marks, headline, _yardsticks(run.recipe, survey)),
         marks.details,
         {tag: _slices(of, marks, names) for tag, of in values_of.items() if len(set(of)) <= _MOST_VALUES_OF_A_TAG},
         _slices(marks.docs, marks, names),
@@ -198,12 +199,25 @@ def _slices(values: Sequence[str], marks: Marks, names: Sequence[str]) -> dict[s
     return dict(zip(labels.tolist(), slices, strict=True))
 
 
-def _contest(main: Sequence[StoredCondition], marks: Marks, measure: Measure, reference: str | None) -> Contest | None:
+def _yardsticks(recipe: Recipe, survey: Survey) -> set[str]:
+    """The structures that are no parser to pick: the reference, corrections, and the work of people or authors."""
+    settings = recipe["settings"]
+    return {
+        name
+        for name, source in settings["structures"].items()
+        if name == settings["reference"]
+        or (name == VERIFIED and source["from"])
+        or source["labelled_by"] == "author"
+        or (name in survey.structures and survey.structures[name].labelled_by.get("people"))
+    }
+
+
+def _contest(main: Sequence[StoredCondition], marks: Marks, measure: Measure, barred: set[str]) -> Contest | None:
     def sources(condition: StoredCondition) -> set[str]:
         return {source for source in (condition.outline, condition.links, condition.text) if source}
 
     means = {condition.name: mean(marks.of(condition.name, measure)) for condition in main}
-    entrants = [c for c in main if sources(c) and reference not in sources(c) and means[c.name] is not None]
+    entrants = [c for c in main if sources(c) and not sources(c) & barred and means[c.name] is not None]
     ranked = sorted(entrants, key=lambda condition: -(means[condition.name] or 0))
     rival = next((condition for condition in ranked if not sources(condition) & sources(ranked[0])), None)
     if rival is None:

@@ -10,9 +10,9 @@ from structlift.readers.files import safe_path, write_atomically
 from structlift.readers.formats import STRUCTURE_SUFFIXES
 from structlift.study.inputs import find_cases
 from structlift.study.question_file import is_bundled, is_editable
-from structlift.study.settings import Source, Study, load_study
+from structlift.study.settings import VERIFIED, Source, Study, load_study
 from structlift.study.setup.pdfs import find_pdfs
-from structlift.study.setup.plan import VERIFIED, free_name
+from structlift.study.setup.plan import free_name
 from structlift.study.setup.study_file import relative, setting
 
 

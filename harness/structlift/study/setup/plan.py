@@ -10,10 +10,9 @@ from structlift.model import Structure
 from structlift.readers import pair_ids, read_questions
 from structlift.readers.files import File
 from structlift.readers.pdf import read_structure
+from structlift.study.settings import VERIFIED
 from structlift.study.setup.folders import Folder, find_question_files, read_folders
 from structlift.study.setup.pdfs import find_pdfs
-
-VERIFIED = "verified"
 
 _CHECKED = re.compile(r"(?:^|[\W_])(?:gt|gold|truth|reference|verified)(?:$|[\W_])", re.IGNORECASE)
 
@@ -52,7 +51,10 @@ def plan_study(
     shared, why = _choose_text([folder for folder in folders if folder.entries], text)
     plan = Plan(home, folders, shared, why, home / "questions.jsonl")
     _add_sources(plan, trusts_bookmarks)
-    _choose_questions(plan, find_question_files([*paths, *(folder.path for folder in folders), plan.questions]))
+    files = find_question_files([*paths, *(folder.path for folder in folders), plan.questions])
+    if "qasper" in shared.formats:  # One file holds the papers and their questions.
+        files += dict.fromkeys(entry.paths[0] for entry in shared.entries.values())
+    _choose_questions(plan, files)
     return plan
 
 

@@ -8,7 +8,8 @@ import yaml
 
 from structlift.readers import structure_file
 from structlift.readers.files import safe_path, write_atomically
-from structlift.study.setup.plan import VERIFIED, Plan
+from structlift.study.settings import VERIFIED
+from structlift.study.setup.plan import Plan
 
 
 def write_study(plan: Plan, path: Path) -> None:
