@@ -107,7 +107,7 @@ def print_cpu(study: Path) -> list[str]:
         ["Whole command", "CPU ms per question", "Times structlift's", "Seconds"],
         [
             (name, 1000 * cpu / REQUESTS, cpu / ours.cpu, wall)
-            for name, (cpu, wall) in {"structlift": ours, **timings}.items()
+            for name, (cpu, wall, _) in {"structlift": ours, **timings}.items()
         ],
     )
     return traffic.prompts
@@ -119,14 +119,11 @@ def print_rate(study: Path, prompts: Sequence[str]) -> None:
         "Inspect AI, tuned": [run_inspect(prompts, SLOW_REPLY_SECONDS, *_TUNED)],
         "The `openai` client, requests alone": [run_bare_client(prompts, SLOW_REPLY_SECONDS) for _ in range(REPEATS)],
     }
+    shares = {name: [percent_of_ideal(traffic) for _, traffic in repeats] for name, repeats in runs.items()}
     print_table(
         f"Share of the ideal rate: the same prompts, with replies that take {SLOW_REPLY_SECONDS:g} s",
         ["Harness", "First request to last reply, %", "Lowest", "Highest"],
-        [
-            (name, median(shares), min(shares), max(shares))
-            for name, repeats in runs.items()
-            for shares in [[percent_of_ideal(traffic) for _, traffic in repeats]]
-        ],
+        [(name, median(each), min(each), max(each)) for name, each in shares.items()],
     )
 
 

@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 
 class Timing(NamedTuple):
-    """`cpu` is user and system time, with that of the child processes."""
+    """`cpu` is user and system time, with that of the child processes. `megabytes` is the largest one's peak."""
 
     cpu: float
     wall: float
+    megabytes: float = 0
 
 
 def time_command(name: str, *arguments: object, folder: Path | None = None) -> Timing:
@@ -28,4 +29,4 @@ def time_command(name: str, *arguments: object, folder: Path | None = None) -> T
         if status:
             output.seek(0)
             raise RuntimeError(f"{name} failed:\n{output.read()}")
-    return Timing(usage.ru_utime + usage.ru_stime, wall)
+    return Timing(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)

@@ -1,12 +1,9 @@
 """How the time and memory of `structlift run` grow with ten times the documents, pages or questions."""
 
-import os
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
+from benchmarks.commands import Timing, time_command
 from benchmarks.common import print_table
 from benchmarks.made_up import Size, write_study
 
@@ -17,24 +14,18 @@ GROWTH = {
 }
 
 
-def measure(size: Size) -> tuple[float, float]:
-    """Seconds by the clock, and the peak megabytes of the largest process."""
+def measure(size: Size) -> Timing:
     with tempfile.TemporaryDirectory() as folder:
         study = write_study(Path(folder), size)
-        command = [sys.executable, "-m", "structlift", "run", study, "--answerer", "none", "--out", f"{folder}/out"]
-        started = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        assert status == 0
-        return time.perf_counter() - started, usage.ru_maxrss / 1024
+        return time_command("structlift", "run", study, "--answerer", "none", "--out", f"{folder}/out")
 
 
 def rows(grown: str, small: Size, large: Size) -> list[list[object]]:
     measured = {size: measure(size) for size in (small, large)}
     return [
         [grown, *(f"{size.documents * each:,}" for each in (1, size.pages, size.questions)), seconds, megabytes, growth]
-        for size, (seconds, megabytes) in measured.items()
-        for growth in [seconds / measured[small][0]]
+        for size, (_, seconds, megabytes) in measured.items()
+        for growth in [seconds / measured[small].wall]
     ]
 
 

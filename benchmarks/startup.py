@@ -19,7 +19,7 @@ def main() -> None:
         ["Command", "Milliseconds", "Times structlift's", "CPU milliseconds", "Times structlift's"],
         [
             (f"`{name} --help`", 1000 * wall, wall / ours.wall, 1000 * cpu, cpu / ours.cpu)
-            for name, (cpu, wall) in zip(COMMANDS, medians, strict=True)
+            for name, (cpu, wall, _) in zip(COMMANDS, medians, strict=True)
         ],
     )
 

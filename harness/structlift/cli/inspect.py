@@ -24,7 +24,7 @@ def inspect(
 ) -> None:
     """Show what a file or folder was read as."""
     from structlift.readers import catalogue
-    from structlift.readers.folders import holds_questions
+    from structlift.readers.strays import holds_questions
 
     if path.is_file() and holds_questions(path):
         result = _describe_questions(path, text)

@@ -9,15 +9,7 @@ from pathlib import Path
 
 from structlift.readers.files import head_of
 from structlift.readers.formats import IMAGE_SUFFIXES, READERS, STRUCTURE_SUFFIXES, plugin_suffixes
-from structlift.readers.strays import (
-    MANY_DOCUMENTS,
-    TOLD_BY_OPENING,
-    is_log,
-    is_readme,
-    is_result_folder,
-    is_stray,
-    opens_as_questions,
-)
+from structlift.readers.strays import MANY_DOCUMENTS, TOLD_BY_OPENING, is_log, is_readme, is_result_folder, is_stray
 
 # Parsers' own endings, richest first.
 _MINERU_ENDINGS = (
@@ -223,9 +215,3 @@ def _without_own_folder(parts: tuple[str, ...], name: str, found: Found) -> str:
     if parts and (parts[-1] == name or (name == "result" and not is_structure)):
         return "/".join(parts)
     return found.id
-
-
-def holds_questions(path: Path) -> bool:
-    """Whether a file's first bytes are those of a question set and of no document."""
-    head = head_of(path)
-    return opens_as_questions(path.suffix.lower(), head) and not MANY_DOCUMENTS.search(head)

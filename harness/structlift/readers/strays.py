@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from structlift.errors import InputError
-from structlift.readers.files import File
+from structlift.readers.files import File, head_of
 from structlift.readers.formats import reader_for
 
 MANY_DOCUMENTS = re.compile(
@@ -65,6 +65,9 @@ def is_log(path: str) -> bool:
     return path.endswith(".txt") and _RUN_NOTE.fullmatch(os.path.basename(path).removesuffix(".txt")) is not None
 
 
-def opens_as_questions(suffix: str, head: str) -> bool:
-    pattern = _QUESTION_COLUMN if suffix in {".csv", ".tsv"} else _QUESTION_KEY
-    return suffix in {".json", ".jsonl", ".csv", ".tsv"} and re.search(pattern, head) is not None
+def holds_questions(path: Path) -> bool:
+    """Whether a file's first bytes are those of a question set and of no document."""
+    head, suffix = head_of(path), path.suffix.lower()
+    if suffix not in {".json", ".jsonl", ".csv", ".tsv"} or MANY_DOCUMENTS.search(head):
+        return False
+    return re.search(_QUESTION_COLUMN if suffix in {".csv", ".tsv"} else _QUESTION_KEY, head) is not None

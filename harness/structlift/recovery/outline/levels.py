@@ -99,11 +99,9 @@ def _mark_holders(headings: list[_Heading]) -> None:
 def _mark_abstract(headings: list[_Heading]) -> None:
     """A structured abstract runs to its "Conclusions", which come long before the end."""
     abstract = next((heading for heading in headings if heading.line.key in names.ABSTRACT), None)
-    for heading in headings[:-3] if abstract else ():
-        if abstract and heading.line.key.startswith(names.CONCLUSION) and not heading.number:
-            if 0 < heading.line.span.start - abstract.line.span.start < _LONGEST_ABSTRACT:
-                abstract.open_until = heading.line.span.end
-            break
+    last = next((h.line for h in headings[:-3] if h.line.key.startswith(names.CONCLUSION) and not h.number), None)
+    if abstract and last and 0 < last.span.start - abstract.line.span.start < _LONGEST_ABSTRACT:
+        abstract.open_until = last.span.end
 
 
 def _is_next(number: Number, earlier: Number) -> bool:

@@ -38,12 +38,10 @@ def find_numbered(document: Document, lines: list[Line], listed: set[Line], body
             found.update(run.lines)
     _add_parents(candidates, found)
     for line in candidates:
+        if line in found:
+            continue
         is_named = not has_cues and line.alone and line.readings[0].scheme in RANKS and opens_text(document, line)
-        if (
-            line not in found
-            and (line.prominent or line in listed or is_named)
-            and _is_unmistakable(line, line in listed)
-        ):
+        if (line.prominent or line in listed or is_named) and _is_unmistakable(line, line in listed):
             line.number = line.readings[0]
             if RANKS.get(line.number.scheme, 0) > 0 or len(line.number.path) > 1:
                 found.add(line)

@@ -11,7 +11,7 @@ from structlift.errors import InputError, StructliftError
 from structlift.model import Document, Kind, LabelledBy
 from structlift.parallel import map_documents
 from structlift.readers import Entry, catalogue, pair_ids
-from structlift.readers.folders import holds_questions
+from structlift.readers.strays import holds_questions
 from structlift.recovery.anchoring.folding import fold
 
 _BYTES_WORTH_WORKERS = 12_000_000
