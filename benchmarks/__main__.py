@@ -3,9 +3,8 @@
 import subprocess
 import sys
 
-BENCHMARKS = (
-    "startup answering retrieval tables formulas matching readers pdf embedded scale outlines links lift".split()
-)
+BENCHMARKS = """startup answering retrieval tables formulas matching readers pdf
+embedded scale outlines links lift shortcuts""".split()
 
 
 def main(names: list[str]) -> None:

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
-DATA = Path(os.environ.get("STRUCTLIFT_DATA", Path(__file__).parents[2] / "shared" / "data"))
+DATA = Path(os.environ.get("STRUCTLIFT_DATA", "$STRUCTLIFT_DATA"))  # Unset, an error then names the variable.
 
 
 def best_seconds(work: Callable[[], object], repeats: int = 3, clock: Callable[[], float] = time.perf_counter) -> float:

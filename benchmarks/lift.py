@@ -8,7 +8,7 @@ import numpy as np
 from benchmarks.common import DATA, print_table
 from structlift.api import run_study
 from structlift.study.folder import StoredRun
-from structlift.study.marks import Marks
+from structlift.study.metric_table import MetricTable
 from structlift.study.runner import Options
 from structlift.study.settings import Study
 from structlift.study.statistics import estimate_difference
@@ -23,7 +23,7 @@ CORPORA = {
 SIZES = (32, 64, 96, 128, 192, 256, 512)
 
 
-def measure(documents: str, questions: str, reference: str) -> Marks:
+def measure(documents: str, questions: str, reference: str) -> MetricTable:
     settings = {
         "documents": DATA / documents,
         "questions": DATA / questions,
@@ -36,10 +36,10 @@ def measure(documents: str, questions: str, reference: str) -> Marks:
     }
     with tempfile.TemporaryDirectory() as folder:
         run_study(Study.model_validate(settings), Path(folder), None, Options(), overwrite=False)
-        return Marks(StoredRun(Path(folder)))
+        return MetricTable(StoredRun(Path(folder)))
 
 
-def row(marks: Marks, half: int) -> list[object]:
+def row(marks: MetricTable, half: int) -> list[object]:
     """Of the documents with evidence, sorted by id, the first, third and so on were tuned on."""
     documents = np.unique(marks.documents[~np.isnan(marks.of("fixed", "evidence_recall"))])[half::2]
     chosen = np.isin(marks.documents, documents)

@@ -12,19 +12,19 @@ from rank_bm25 import BM25Okapi
 
 from benchmarks.common import DATA, best_seconds, print_table
 from structlift.model import Overlay, Span
-from structlift.retrieval.characters import Words
 from structlift.retrieval.headings import Headings
 from structlift.retrieval.matching import Searchable, labelled_texts
 from structlift.retrieval.order import best_first
-from structlift.retrieval.passages import Cutter, Passages
-from structlift.retrieval.ranking import Ranking
+from structlift.retrieval.passages import Passages, StructureChunker
+from structlift.retrieval.ranking import StructureRetriever
 from structlift.retrieval.search import Search, Searcher
-from structlift.retrieval.tokens import Meter
+from structlift.retrieval.tokens import TokenCounter
 from structlift.study.collection import as_collection
 from structlift.study.conditions import SHARED, plan_conditions
 from structlift.study.inputs import select_cases
 from structlift.study.preparation import Prepared, prepare
 from structlift.study.settings import Study
+from structlift.text.words import Words
 
 BEST = 16
 SEARCH = Search(budget=1024, passage_size=128)
@@ -60,8 +60,8 @@ def as_job(prepared: Prepared) -> Job:
     overlays = [Overlay()]
     for whole in text.overlays.values():
         overlays += [Overlay(whole.sections), Overlay(None, whole.relations, whole.joins), whole]
-    cutter = Cutter(text.content, Meter(Words(text.content), None).characters(SEARCH.passage_size))
-    passages = list(map(cutter.cut, overlays))
+    size = TokenCounter(Words(text.content), None).characters(SEARCH.passage_size)
+    passages = [StructureChunker().chunk(text.content, overlay, size) for overlay in overlays]
     texts = [labelled_texts(text.content, cut, Headings(cut.sections, None)) for cut in passages]
     return Job(text.content, text.contents, [q.text for q in prepared.questions], overlays, passages, texts)
 
@@ -69,9 +69,8 @@ def as_job(prepared: Prepared) -> Job:
 def with_structlift(job: Job) -> None:
     searchable = Searchable.of(Words(job.text), job.questions, job.contents)
     for passages in job.passages:
-        ranking = Ranking(searchable, passages, Headings(passages.sections, None), "bm25")
-        for batch in ranking.batches():
-            for ranked in best_first(ranking.scores(batch), BEST):
+        for scores in StructureRetriever().scores(searchable, passages, Headings(passages.sections, None)):
+            for ranked in best_first(scores, BEST):
                 list(islice(ranked, BEST))
 
 

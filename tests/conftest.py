@@ -13,10 +13,10 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def data():
     """The research corpora, which belong to others and are read in place."""
-    folder = Path(os.environ.get("STRUCTLIFT_DATA", Path(__file__).parents[2] / "shared" / "data"))
-    if not folder.is_dir():
+    folder = os.environ.get("STRUCTLIFT_DATA")
+    if not folder or not Path(folder).is_dir():
         pytest.skip("the research corpora are absent; point STRUCTLIFT_DATA at them")
-    return folder
+    return Path(folder).resolve()
 
 
 @pytest.fixture(autouse=True)

@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from structlift.llm import Usage
-from structlift.report.files import write_reports
+from structlift.report.files import report_files
 from structlift.retrieval.packing import render
-from structlift.study.estimate import Bill, estimate
+from structlift.study.estimate import CostEstimate, estimate
 from structlift.study.folder import StoredRun, free_folder, writing_run
 from structlift.study.inputs import select_cases
 from structlift.study.recipe import make_recipe
@@ -19,6 +19,7 @@ from structlift.study.runner import Options, Runner
 from structlift.study.settings import Study, load_study
 from structlift.study.summary import Outcome, Summary, summarise
 from structlift.validation import validate
+from structlift.writing.files import write_atomically
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -91,7 +92,7 @@ def run_study(study: Study, folder: Path, limit: int | None, options: Options, o
     return Result(folder, summary, Usage(*map(sum, zip(*usages, strict=True))))
 
 
-def estimate_study(study: Study, limit: int | None, options: Options) -> Bill:
+def estimate_study(study: Study, limit: int | None, options: Options) -> CostEstimate:
     with Runner(study, select_cases(study, limit, options.say), replace(options, offline=True)) as runner:
         return estimate(study, runner)
 
@@ -99,5 +100,6 @@ def estimate_study(study: Study, limit: int | None, options: Options) -> Bill:
 def rebuild_reports(folder: Path) -> Summary:
     stored = StoredRun(folder)
     summary = summarise(stored)
-    write_reports(stored, summary)
+    for name, content in report_files(stored, summary).items():
+        write_atomically(folder / name, content)
     return summary

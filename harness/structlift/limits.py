@@ -3,6 +3,7 @@
 from structlift.errors import LimitError
 
 FILE_BYTES = 1 << 30
+DOCUMENT_CACHE_BYTES = 1 << 31
 NESTING = 200
 REVIEW_EDIT_BYTES = 1 << 26
 TABLE_CELLS = 100_000

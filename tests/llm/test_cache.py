@@ -94,20 +94,19 @@ for number in range(300):
 
 
 @pytest.mark.parametrize(
-    ("damage", "fewest_recovered"),
+    "damage",
     [
-        (lambda data: data[: len(data) // 2], 200),
-        (lambda data: data[:20480] + b"\xff" * 4096 + data[24576:], 560),
-        (lambda data: b"not a database" * 100, 0),
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:20480] + b"\xff" * 4096 + data[24576:],
+        lambda data: b"not a database" * 100,
     ],
     ids=["cut short", "a bad page", "overwritten"],
 )
-def test_a_damaged_cache_is_set_aside_and_its_sound_replies_recovered(cache, caplog, damage, fewest_recovered):
+def test_a_damaged_cache_is_kept_and_a_new_one_begun(cache, caplog, damage):
     store(cache)
     damaged = damage(cache.read_bytes())
     cache.write_bytes(damaged)
-    recovered = recall(cache)
-    assert len(recovered) >= fewest_recovered and recovered.items() <= ENTRIES.items()
+    assert recall(cache).items() <= ENTRIES.items()
     assert "damaged" in caplog.text and "replies.sqlite.damaged-1" in caplog.text
     assert cache.with_name("replies.sqlite.damaged-1").read_bytes() == damaged
     store(cache)

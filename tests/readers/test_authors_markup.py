@@ -6,7 +6,7 @@ from lxml import etree
 from structlift.errors import InputError
 from structlift.model import Kind
 from structlift.readers import catalogue
-from structlift.readers.wording import is_source
+from structlift.text.apparatus import is_source
 from support.reading import blocks, links, outline, read_as, write
 
 ARTICLE = """<!DOCTYPE article SYSTEM "absent.dtd"><article><front><article-meta>

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from structlift import limits
 from structlift.errors import InputError
 from structlift.readers import catalogue, pair_ids, qasper
-from structlift.readers.files import safe_path
+from structlift.writing.files import safe_path
 from support.command import structlift, structlift_json
 from support.reading import read_as, write
 

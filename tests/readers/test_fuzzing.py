@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from structlift.errors import InputError
 from structlift.model import Document
-from structlift.readers import read_questions, structure_file
+from structlift.readers import read_questions
 from structlift.readers.census import count
+from structlift.writing.structures import dump_structure
 from support.reading import read_as, write
 
 ODD_VALUES = [None, "", "x", "<table>", -1, 0, 1.5, 10**12, 1e308, True, [], [[]], [1], ["x"], {}, {"a": 1}]
@@ -50,7 +51,7 @@ def try_reading(folder, name, content):
     with suppress(InputError):
         loaded = read_as(folder, name, content)
         json.dumps(count(loaded))
-        structure_file.dump(loaded.structure if isinstance(loaded, Document) else loaded)
+        dump_structure(loaded.structure if isinstance(loaded, Document) else loaded)
 
 
 @pytest.mark.parametrize("name", PIECES)

@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from structlift.model import parents
 from structlift.readers.markdown import plain_text
-from structlift.readers.parsers.common import inline_text
 from support.reading import blocks, outline, read_as
 
 
@@ -140,11 +139,3 @@ def test_long_runs_of_markup_keep_the_text(markdown, unit):
 def test_no_word_is_lost_or_repeated(pieces):
     source = "".join(f" w{number} " if piece == "W" else piece for number, piece in enumerate(pieces))
     assert re.findall(r"w\d+", plain_text(source)) == re.findall(r"w\d+", source)
-
-
-@pytest.mark.parametrize(
-    "source",
-    ["**A.** b *c*", "2*3*4", "a * b * c", r"$a^*$ and $b^*$", r"\*a\* 5\%", "a < b", "**a *b* c**", "x_1 _y_"],
-)
-def test_the_shortcut_for_one_block_agrees_with_the_parser(source):
-    assert inline_text(source) == plain_text(source)

@@ -7,10 +7,9 @@ from collections import Counter
 import pytest
 
 from structlift.model import Kind
-from structlift.readers import catalogue, read, structure_file
-from structlift.readers.bare_tables import bare_table_text
+from structlift.readers import catalogue, read
 from structlift.readers.census import count
-from structlift.readers.tables import html_rows, table_text
+from structlift.writing.structures import dump_structure
 
 COUNTS = ("format", "pages", "headings", "tables", "figures", "captions", "notes", "page_footnotes", "linked_captions")
 # Explained in docs/formats.md.
@@ -88,16 +87,9 @@ def test_continuations_and_sources(samples):
     assert count(samples["mineru-content-list/broker-note_content_list.json"])["linked_sources"] > 0
 
 
-def test_tables_read_the_same_with_and_without_a_tree(samples):
-    for document in samples.values():
-        for block in document.blocks:
-            if block.kind is Kind.TABLE:
-                assert bare_table_text(block.markup) in {None, table_text(html_rows(block.markup))}
-
-
 def test_every_structure_survives_a_structure_file(samples, tmp_path):
     for document in samples.values():
-        (tmp_path / "a.yaml").write_text(structure_file.dump(document.structure), encoding="utf-8")
+        (tmp_path / "a.yaml").write_text(dump_structure(document.structure), encoding="utf-8")
         assert read(tmp_path / "a.yaml") == document.structure
 
 

@@ -13,6 +13,8 @@ from structlift.errors import InputError
 from structlift.model import Kind, Style
 from structlift.readers import catalogue, pdf
 from structlift.readers.files import File
+from structlift.recovery.anchoring import anchor
+from structlift.text.folding import fold
 from support.pdfs import PROSE, Image, Text, paragraph, write_pdf
 
 SENTENCE = " ".join(PROSE)
@@ -123,14 +125,10 @@ def test_every_bookmark_is_kept_as_its_author_wrote_it(read, tmp_path):
     document = pickle.loads(pickle.dumps(read(*pages, bookmarks=marks)))
     assert outline(document.structure) == marks == outline(catalogue(tmp_path)["a"].structure())
     assert document.structure.labelled_by == document.labelled_by == "author"
-    sections = document.overlay.sections
-    assert {
-        section.title: document.text_of(section.span) for section in sections if section.span.end > section.span.start
-    } == {
-        "Rivers": "Rivers",
-        "Wells": "2 Wells",
-    }
-    assert len(sections) == 5
+    anchoring = anchor(document.structure, document)
+    sections = anchoring.overlay.sections
+    assert "2 Wells" in [document.text_of(section.span) for section in sections]
+    assert {"未印出", "Nowhere"} <= {lost.text for lost in anchoring.unanchored}
     assert [section.span.start for section in sections] == sorted(section.span.start for section in sections)
     assert read(*pages).blocks == document.blocks
 
@@ -207,3 +205,9 @@ def test_real_pdfs_keep_their_bookmarks_and_nearly_all_their_words(data):
             drawn = "".join(page.get_textpage().get_text_range() for page in reference)
         letters, kept = (Counter(filter(str.isalnum, text)) for text in (drawn, pdf.read(File(path), "a").text))
         assert (letters & kept).total() > 0.97 * letters.total()
+
+
+def test_bookmarks_anchor_on_their_printed_titles(data):
+    document = pdf.read(File(data / "mmlongbench-doc" / "documents" / "2312.10997v5.pdf"), "a")
+    sections = anchor(document.structure, document).overlay.sections
+    assert sum(fold(document.text_of(section.span)).endswith(fold(section.title)) for section in sections) >= 47

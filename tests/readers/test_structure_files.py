@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from structlift.errors import InputError
 from structlift.model import Continuation, Heading, Link, Structure
-from structlift.readers import catalogue, structure_file
+from structlift.readers import catalogue
 from structlift.readers.files import File
+from structlift.writing.structures import dump_structure
 from support.pdfs import Image, write_pdf
 from support.reading import read_as, write
 
@@ -30,7 +31,7 @@ STRUCTURES = st.builds(
 
 @given(STRUCTURES)
 def test_round_trip(tmp_path, structure):
-    text = structure_file.dump(structure)
+    text = dump_structure(structure)
     assert text.startswith("format: 1\n")
     assert read_as(tmp_path, "a.yaml", text) == structure
 
@@ -82,7 +83,7 @@ def test_a_scans_bookmarks_are_its_structure(tmp_path):
 def test_an_outline_5000_levels_deep(tmp_path):
     rows = "".join(f"{level},T,1\n" for level in range(1, 5001))
     structure = read_as(tmp_path, "a.csv", rows)
-    assert read_as(tmp_path, "a.yaml", structure_file.dump(structure)).outline[-1].level == 5000
+    assert read_as(tmp_path, "a.yaml", dump_structure(structure)).outline[-1].level == 5000
 
 
 @pytest.mark.parametrize(

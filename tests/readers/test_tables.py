@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from structlift.errors import LimitError
-from structlift.readers.bare_tables import bare_table_text
 from structlift.readers.latex_tables import latex_rows
 from structlift.readers.tables import Cell, html_rows, table_html, table_text
 from support.reading import blocks, links, read_as
@@ -16,8 +15,7 @@ ROWS = st.lists(st.lists(st.builds(Cell, TEXTS, SPANS, SPANS), min_size=1, max_s
 
 
 def html_text(html):
-    bare = bare_table_text(html)
-    return table_text(html_rows(html)) if bare is None else bare
+    return table_text(html_rows(html))
 
 
 def test_spans_keep_cells_in_their_columns():
@@ -65,22 +63,9 @@ def test_text_outside_the_cells_is_kept(tmp_path, name, wrapped):
     assert links(document) == [("table", ("Table 1",), (), ())]
 
 
-@given(
-    ROWS,
-    st.sampled_from(
-        [
-            ("", ""),
-            ("td", "th"),
-            ("a<", "<b>a</b><br/>b<"),
-            ("</td>", " </td>\n"),
-            ('"', ""),
-            ("<td>", "<td rowspan=1 colspan=1>"),
-        ]
-    ),
-)
-def test_the_shortcut_without_a_tree_agrees_with_lxml(rows, respelling):
-    html = table_html(rows).replace(*respelling)
-    assert html_text(html) == table_text(html_rows(html))
+@given(ROWS, st.sampled_from([("", ""), ("td", "th"), ("</td>", " </td>\n"), ('"', "")]))
+def test_the_spelling_of_the_html_changes_nothing(rows, respelling):
+    assert html_text(table_html(rows).replace(*respelling)) == html_text(table_html(rows))
 
 
 def test_a_huge_span_is_capped():

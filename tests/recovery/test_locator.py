@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from structlift.model import DocumentBuilder, Kind
 from structlift.readers import catalogue, read_questions
 from structlift.recovery.anchoring import Locator
-from structlift.recovery.anchoring.folding import codes_of, fold, fold_with_offsets
 from structlift.recovery.anchoring.locator import MOST_OCCURRENCES
+from structlift.text.folding import codes_of, fold, fold_with_offsets
 from support.documents_by_page import paged, unpaged
 
 PUMP = "The northern pump lifted 4,200 litres of water each hour during the dry season."

@@ -35,7 +35,7 @@ def test_each_export_holds_the_same_figures(tmp_path):
     assert list(rows) == list(stored) and "repair poor: levels" in rows
     good, (low, high) = rows["toc:good"], stored["toc:good"]["lift"]["accuracy"]["interval"]
     numbers = [float(good[key]) for key in ("accuracy", "accuracy_lift", "accuracy_lift_low", "outline_score")]
-    assert numbers == [0.65, 0.25, low, 0.5] and good["accuracy_lift_real"] == "True"
+    assert numbers == [0.65, 0.25, low, 0.5] and good["accuracy_lift_significant"] == "True"
     assert rows["fixed"]["accuracy_lift"] == ""
 
     interval = f"[{100 * low:+.1f}, {100 * high:+.1f}]"

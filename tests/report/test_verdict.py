@@ -27,7 +27,7 @@ def test_a_real_lift_its_share_and_the_parser_to_pick(said):
     assert statements[0].startswith("The reference structure (gold) lifts accuracy: toc:gold is 45.0 points above")
     good = starting(statements, "good lifts accuracy: toc:good is 25.0 points above fixed")
     assert "56% of the reference's lift" in good and "20.0 points below toc:gold" in good
-    assert "toc:poor is 25.0 points below fixed" in starting(statements, "A real loss")
+    assert "toc:poor is 25.0 points below fixed" in starting(statements, "A significant loss")
     assert "50.0 points above toc:poor" in starting(statements, "Pick toc:good")
     assert "too close" not in " ".join(statements)
 
@@ -50,7 +50,7 @@ def test_chance_differences_are_too_close_to_call_with_the_documents_needed(tmp_
     needed = summary.conditions["toc:gold"].lift["accuracy"].more_documents
     assert "too close to call" in statements[0] and f"About {needed:,} more documents" in statements[0]
     assert "too close to call" in starting(statements, "Which parser to pick")
-    assert not re.search(r"Pick |of the reference's lift|real loss", " ".join(statements))
+    assert not re.search(r"Pick |of the reference's lift|significant loss", " ".join(statements))
 
 
 def test_a_reference_that_does_harm_and_a_winner_that_does_not_beat_the_baseline(said):

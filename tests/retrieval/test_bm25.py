@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rank_bm25 import BM25Okapi
 
-from structlift.retrieval.bm25 import K1, B, Index, Queries
-from structlift.retrieval.characters import Words
+from structlift.retrieval.bm25 import K1, B, BM25Index, Queries
 from structlift.retrieval.languages import guess_language, search_term
 from structlift.retrieval.order import best_first
 from structlift.retrieval.tokens import count_tokens
+from structlift.text.words import Words
 
 
 class PositiveOkapi(BM25Okapi):
@@ -27,7 +27,7 @@ def test_scores_equal_rank_bm25s(passages, questions):
     edges = np.cumsum([0, *(len(line) + 1 for line in lines)])
     queries = Queries([" ".join(words) for words in questions], "none")
     hits = queries.find_in(*Words("\n".join(lines)).spelled())
-    index = Index(hits.bag(np.column_stack((edges[:-1], edges[1:])), np.arange(len(lines)), len(lines)), queries)
+    index = BM25Index(hits.bag(np.column_stack((edges[:-1], edges[1:])), np.arange(len(lines)), len(lines)), queries)
     oracle = PositiveOkapi(passages, k1=K1, b=B)
     expected = [oracle.get_scores(set(words)) for words in questions]
     np.testing.assert_allclose(index.scores(slice(None)), expected, rtol=1e-5)

@@ -6,7 +6,7 @@ from structlift.model import DocumentBuilder, Kind, Overlay
 from structlift.readers.markdown import add_markdown
 from structlift.recovery.outline import contents_spans
 from structlift.retrieval.packing import render
-from structlift.retrieval.passages import Cutter
+from structlift.retrieval.passages import StructureChunker
 from structlift.retrieval.search import Search, Searcher
 from structlift.retrieval.tokens import count_tokens
 from support.studies import filler
@@ -157,7 +157,7 @@ def documents(draw):
 @given(documents(), st.integers(8, 200))
 def test_passages_and_titles_cover_the_text_once(document, size):
     for overlay in (Overlay(), document.overlay):
-        passages = Cutter(document.text, size).cut(overlay)
+        passages = StructureChunker().chunk(document.text, overlay, size)
         assert all(end - start <= size for start, end in passages.spans)
         covered = "".join(document.text_of(span) for span in sorted([*passages.spans, *passages.titles]))
         assert "".join(covered.split()) == "".join(document.text.split())

@@ -14,7 +14,6 @@ from structlift import limits
 from structlift.errors import LimitError, StructliftError
 from structlift.scoring.table import normalise_table, table_teds, teds_of_normalised
 from structlift.scoring.table.soup import by_soup, rewritten
-from structlift.scoring.table.tree import parsed_tree, table_tree
 
 NAMED = ["more", "omnidocbench", "mpdocbench"]
 
@@ -131,14 +130,6 @@ markup = st.recursive(
 @given(markup, st.sampled_from(["</table>", "", " ", "&lt"]))
 def test_rewriting_tag_by_tag_equals_the_whole_soup(inside, end):
     assert rewritten(f"<table>{inside}{end}") == by_soup(f"<table>{inside}{end}")
-
-
-@given(
-    st.lists(st.lists(st.lists(st.sampled_from(TEXTS)).map("".join), max_size=3)), st.sampled_from(["strict", "more"])
-)
-def test_reading_a_flat_table_directly_equals_parsing_it(rows, protocol):
-    html = normalise_table(table(*rows).replace("<td>a", ' <td rowspan="2" colspan="3">'), protocol)
-    assert table_tree(html) == parsed_tree(html)
 
 
 @given(markup, markup)

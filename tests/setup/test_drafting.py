@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from structlift.study.drafting.checks import read_drafts
+from structlift.authoring.drafting.checks import read_drafts
 from support import studies
 from support.command import structlift, structlift_json
 from support.drafting_model import drafts, is_drafting, shown, sound_draft

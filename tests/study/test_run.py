@@ -39,7 +39,7 @@ def test_controls_and_rows(tmp_path):
         result = structlift.run(gauge_study(tmp_path, answerer=at(server), conditions=conditions), tmp_path / "out")
     accuracy = {name: outcome.accuracy for name, outcome in result.conditions.items()}
     assert accuracy == {"fixed": 1, "toc:marks": 1, "shuffled:marks": 1, "closed-book": 0, "gold-evidence": 1}
-    assert result.conditions["closed-book"].lift["accuracy"].real
+    assert result.conditions["closed-book"].lift["accuracy"].significant
     assert set(result.summary.by_tag["parity"]) == {"odd", "even"}
     assert len(server.prompts) == len(set(server.prompts)) == result.usage.requests
     assert not any("#" in prompt for prompt in server.prompts)

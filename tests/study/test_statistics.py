@@ -48,7 +48,7 @@ def test_unscored_questions_leave_both_sides():
 
 def test_one_document_gives_no_interval_and_unanimity_is_not_certainty():
     assert estimate_share(np.array([1.0, 0]), np.array([0, 0])).interval is None
-    assert not estimate_difference(np.ones(50), np.zeros(50), np.zeros(50, int)).real
+    assert not estimate_difference(np.ones(50), np.zeros(50), np.zeros(50, int)).significant
     assert estimate_share(np.ones(6), np.arange(6)).interval[0] < 0.6
     same = estimate_difference(np.ones(6), np.ones(6), np.arange(6))
     assert same.interval[0] < 0 < same.interval[1] and same.more_documents is None
@@ -60,4 +60,4 @@ def test_the_documents_asked_for_would_settle_it():
     differences = 0.05 + (noise - noise.mean())
     total = 10 + estimate_difference(differences, np.zeros(10), np.arange(10)).more_documents
     draws = chance.normal(0.05, differences.std(ddof=1), (400, total))
-    assert 0.72 < np.mean([estimate_difference(draw, 0 * draw, np.arange(total)).real for draw in draws]) < 0.9
+    assert 0.72 < np.mean([estimate_difference(draw, 0 * draw, np.arange(total)).significant for draw in draws]) < 0.9

@@ -8,7 +8,7 @@ from structlift.study.recipe import make_recipe
 from structlift.study.rows import Row
 from structlift.study.settings import Study
 from structlift.study.summary import summarise
-from structlift.study.survey import Findings, Holding
+from structlift.study.survey import Findings, StructureStats
 
 TEXT = "Opening words. The evidence is here. Closing words."
 OUTLINE = [(1, "Results"), (2, "Revenue"), (1, "Outlook")]
@@ -44,7 +44,7 @@ def plant_run(folder, outcome=None, *, documents=12, questions=10, text=TEXT, ou
                     row = _row(doc, question, condition.name)
                     (outcome or at_rates({}))(row, document, question)
                     row.blame = row.blame or ("reading" if row.correct is False else None)
-                    writer.add_row(row)
+                    writer.add_row(row, text)
         writer.finish(conditions, True)
     return StoredRun(folder)
 
@@ -55,7 +55,7 @@ def planted_summary(folder, outcome=None, **options):
 
 def _holding(outline, labeller):
     headings = tuple(Heading(*heading) for heading in outline)
-    return Holding.of(Structure(headings, labelled_by=labeller) if labeller else None, ())
+    return StructureStats.of(Structure(headings, labelled_by=labeller) if labeller else None, ())
 
 
 def _row(doc, number, condition):

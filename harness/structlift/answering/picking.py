@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from structlift.llm import Model, Reply, fill
 from structlift.model import Section, parents
-from structlift.retrieval.passages import LONGEST_TITLE
+from structlift.text.sections import LONGEST_TITLE
 
 _MOST_PICKED = 5
 _MOST_INDENT = 8

@@ -59,3 +59,6 @@ def _tune_process() -> None:
     atexit.register(gc.freeze)
     # NumPy's idle threads otherwise spin for a tenth of a second on every core.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    # A request gives up the interpreter's lock about ten times, and each time waits this long while a document is
+    # indexed. Python's default of 5 ms would cut the request rate to a third.
+    sys.setswitchinterval(0.0002)

@@ -6,15 +6,15 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from structlift.cli.common import Endpoint, Json, Model, print_json, progress, say
-from structlift.cli.run import Cache, Concurrency, DryRun, StudyFile
+from structlift.cli.run import NAMED_STUDY, Cache, Concurrency, DryRun
 from structlift.errors import InputError, StructliftError
 
 if TYPE_CHECKING:
-    from structlift.study.drafting.job import Bill, Outcome
+    from structlift.authoring.drafting.job import CostEstimate, Outcome
 
 
 def draft_questions(
-    study: StudyFile,
+    study: Path = NAMED_STUDY,
     out: Annotated[
         Path | None, typer.Option(metavar="FILE", help="The JSON Lines file to add to. [default: the study's]")
     ] = None,
@@ -30,8 +30,8 @@ def draft_questions(
     json: Json = False,
 ) -> None:
     """Draft questions, with answers and evidence, on a study's documents. Run it again to resume."""
-    from structlift.study.drafting.job import Job
-    from structlift.study.question_file import is_bundled
+    from structlift.authoring.drafting.job import Job
+    from structlift.authoring.question_file import is_bundled
     from structlift.study.settings import load_study
 
     settings = load_study(study)
@@ -45,8 +45,8 @@ def draft_questions(
         raise InputError(file, "this is part of structlift; give --out FILE.jsonl")
     job = Job(settings, file, per_document, documents)
     if dry_run:
-        bill = job.estimate(helper, cache)
-        print_json(bill) if json else _show_bill(bill)
+        plan = job.estimate(helper, cache)
+        print_json(plan) if json else _show_estimate(plan)
         return
     with progress("Drafting") as advance:
         outcome = job.run(helper, cache, advance)
@@ -62,17 +62,17 @@ def draft_questions(
     say(f"The drafts are model-labelled. Verify them with: structlift review {study}")
 
 
-def _show_bill(bill: "Bill") -> None:
-    cost = "unknown: set `prompt_price` and `completion_price`" if bill.cost is None else f"at most {bill.cost:,.4f}"
-    print(f"To draft:   {bill.questions:,} questions")
-    print(f"Cache hits: {bill.cache_hits:,}")
-    print(f"Requests:   {bill.requests:,} first drafts; at most {bill.most_requests:,} with checks and further tries")
-    print(f"Tokens:     about {bill.prompt_tokens:,} in, at most {bill.most_completion_tokens:,} out (first drafts)")
+def _show_estimate(plan: "CostEstimate") -> None:
+    cost = "unknown: set `prompt_price` and `completion_price`" if plan.cost is None else f"at most {plan.cost:,.4f}"
+    print(f"To draft:   {plan.questions:,} questions")
+    print(f"Cache hits: {plan.cache_hits:,}")
+    print(f"Requests:   {plan.requests:,} first drafts; at most {plan.most_requests:,} with checks and further tries")
+    print(f"Tokens:     about {plan.prompt_tokens:,} in, at most {plan.most_completion_tokens:,} out (first drafts)")
     print(f"Cost:       {cost} (first drafts)")
 
 
 def _show(outcome: "Outcome") -> None:
-    from structlift.study.drafting.drafter import REASONS
+    from structlift.authoring.drafting.drafter import REASONS
     from structlift.study.inputs import listed
 
     kinds = ", ".join(f"{kind} {count:,}" for kind, count in outcome.kinds.most_common())

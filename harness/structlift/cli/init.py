@@ -10,8 +10,8 @@ from structlift.cli.common import Json, print_json, progress
 from structlift.errors import InputError
 
 if TYPE_CHECKING:
-    from structlift.study.setup.folders import Folder
-    from structlift.study.setup.plan import Plan
+    from structlift.authoring.setup.folders import Folder
+    from structlift.authoring.setup.plan import Plan
 
 _STUDY = Path("study.yaml")
 _COUNTED = ("documents", "headings", "untitled_headings", "tables_and_figures")
@@ -29,8 +29,8 @@ def init(
     json: Json = False,
 ) -> None:
     """Look at folders of documents and parser output, and write study.yaml here."""
-    from structlift.study.setup.plan import plan_study
-    from structlift.study.setup.study_file import write_study
+    from structlift.authoring.setup.plan import plan_study
+    from structlift.authoring.setup.study_file import write_study
 
     if _STUDY.exists() and not force:
         raise InputError(_STUDY, "this already exists; --force replaces it")
@@ -41,7 +41,7 @@ def init(
 
 
 def _describe(plan: "Plan") -> dict[str, Any]:
-    from structlift.study.setup.study_file import relative
+    from structlift.authoring.setup.study_file import relative
 
     pdfs = "".join(f" --pdfs {shlex.quote(relative(path, plan.home))}" for path in plan.outside_pdfs)
     drafting = [] if plan.question_count else [f"structlift draft-questions {_STUDY} --endpoint URL --model NAME"]

@@ -22,9 +22,9 @@ def review(
     import threading
     import webbrowser
 
+    from structlift.authoring.review.server import serve
+    from structlift.authoring.review.workspace import Workspace
     from structlift.bundled import bundled
-    from structlift.report.review.server import serve
-    from structlift.report.review.workspace import Workspace
 
     is_demo = str(study) == "demo" and not study.is_file()
     workspace = Workspace(bundled("configs", "demo.yaml") if is_demo else study, pdfs or ())

@@ -3,20 +3,23 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from structlift.bundled import bundled
 from structlift.cli.common import Endpoint, Json, Model, Scheduler, print_json, progress, say
 from structlift.errors import StructliftError
 
 if TYPE_CHECKING:
-    from structlift.study.estimate import Bill
+    from structlift.study.estimate import CostEstimate
     from structlift.study.summary import Summary
 
 GATE_FAILED = 3
 
-StudyFile = Annotated[Path, typer.Argument(metavar="STUDY", help="The study file.", show_default=False)]
+NAMED_STUDY = typer.Argument(metavar="STUDY", help="The study file.", show_default=False)
+_SAMPLE_STUDY = typer.Option(default_factory=lambda: bundled("configs", "demo.yaml"), hidden=True)
+
 Out = Annotated[Path | None, typer.Option(metavar="DIR", help="The run's folder. [default: runs/NAME-N]")]
 Answerer = Annotated[
     str | None, typer.Option(metavar="none|embedded", help="`none` measures retrieval alone, with no model.")
@@ -36,13 +39,11 @@ Against = Annotated[
 Tolerance = Annotated[float, typer.Option(metavar="SHARE", min=0, help="The fall that --against allows.")]
 
 
-def _study_command(
-    name: str, description: str, *, ablating: bool = False, bundled_study: str = ""
-) -> Callable[..., None]:
-    """The three commands that run a study take the same options."""
+def _study_command(name: str, description: str, which: Any, *, ablating: bool = False) -> Callable[..., None]:
+    """The three commands that run a study take the same options. `which` is the parameter that gives the study."""
 
     def command(
-        study: StudyFile,
+        study: Path = which,
         out: Out = None,
         endpoint: Endpoint = None,
         model: Model = None,
@@ -75,7 +76,7 @@ def _study_command(
         with _saying_how_to_resume(), progress("Working") as advance:
             options = Options(cache, concurrency, scheduler, say=say, progress=lambda _, *count: advance(*count))
             if dry_run:
-                return _show_bill(estimate_study(settings, limit, options), json)
+                return _show_estimate(estimate_study(settings, limit, options), json)
             result = run_study(settings, out or free_folder(study.stem), limit, options, force)
 
         summary, usage = result.summary, result.usage
@@ -93,9 +94,8 @@ def _study_command(
             say(f"Failed: {failure}")
         raise typer.Exit(GATE_FAILED if failures else 0)
 
-    made = _on_bundled(command, bundled_study) if bundled_study else command
-    made.__name__, made.__doc__ = name, description
-    return made
+    command.__name__, command.__doc__ = name, description
+    return command
 
 
 def report(
@@ -106,22 +106,8 @@ def report(
     from structlift.api import rebuild_reports
 
     summary = rebuild_reports(folder)
-    print_json(summary) if json else _show(summary)
+    print_json(summary.as_json()) if json else _show(summary)
     say(f"Report: {folder / 'report.html'}")
-
-
-def _on_bundled(command: Callable[..., None], name: str) -> Callable[..., None]:
-    from inspect import signature
-
-    def fixed(**options: object) -> None:
-        from structlift.bundled import bundled
-
-        command(bundled("configs", name), **options)
-
-    whole = signature(command)
-    vars(fixed)["__signature__"] = whole.replace(parameters=list(whole.parameters.values())[1:])
-    fixed.__annotations__ = command.__annotations__
-    return fixed
 
 
 @contextmanager
@@ -142,17 +128,23 @@ def _show(summary: "Summary") -> None:
     print_summary(summary)
 
 
-def _show_bill(bill: "Bill", json: bool) -> None:
+def _show_estimate(estimate: "CostEstimate", json: bool) -> None:
     if json:
-        return print_json(bill)
-    cost = "unknown: set `prompt_price` and `completion_price`" if bill.cost is None else f"at most {bill.cost:,.4f}"
-    print(f"Prompts:     {bill.prompts:,} ({bill.questions:,} questions, {len(bill.conditions)} conditions)")
-    print(f"Cache hits:  {bill.cache_hits:,}")
-    print(f"Requests:    {bill.requests:,} (identical prompts are asked once)")
-    print(f"Tokens:      about {bill.prompt_tokens:,} in, at most {bill.most_completion_tokens:,} out")
+        return print_json(estimate)
+    cost = (
+        "unknown: set `prompt_price` and `completion_price`"
+        if estimate.cost is None
+        else f"at most {estimate.cost:,.4f}"
+    )
+    print(
+        f"Prompts:     {estimate.prompts:,} ({estimate.questions:,} questions, {len(estimate.conditions)} conditions)"
+    )
+    print(f"Cache hits:  {estimate.cache_hits:,}")
+    print(f"Requests:    {estimate.requests:,} (identical prompts are asked once)")
+    print(f"Tokens:      about {estimate.prompt_tokens:,} in, at most {estimate.most_completion_tokens:,} out")
     print(f"Cost:        {cost}")
-    if bill.not_counted:
-        print(f"Not counted: {', '.join(bill.not_counted)}")
+    if estimate.not_counted:
+        print(f"Not counted: {', '.join(estimate.not_counted)}")
     return None
 
 
@@ -165,6 +157,8 @@ def _require_scores(summary: "Summary") -> None:
         raise StructliftError(f"Nothing was scored: {cause}.")
 
 
-run = _study_command("run", "Run a study: QA accuracy and evidence recall under each structure condition.")
-ablate = _study_command("ablate", "Run a study with its damage curves, repair ranking and sweeps.", ablating=True)
-demo = _study_command("demo", "Run the bundled sample study.", bundled_study="demo.yaml")
+run = _study_command("run", "Run a study: QA accuracy and evidence recall under each structure condition.", NAMED_STUDY)
+ablate = _study_command(
+    "ablate", "Run a study with its damage curves, repair ranking and sweeps.", NAMED_STUDY, ablating=True
+)
+demo = _study_command("demo", "Run the bundled sample study.", _SAMPLE_STUDY)

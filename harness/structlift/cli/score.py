@@ -25,8 +25,8 @@ def score(
     json: Json = False,
 ) -> None:
     """Score a parser's text, tables, formulas, outline and links against a reference."""
-    from structlift.report.score_files import refuse_other_work
     from structlift.scoring.collection import run
+    from structlift.scoring.collection.folder import refuse_other_work
 
     if out:
         refuse_other_work(out)
@@ -46,7 +46,8 @@ def score(
 
 
 def _write(result: "Scores", out: Path | None, by_default: bool) -> None:
-    from structlift.report.score_files import metric_files, new_folder, report_files, write_keeping_earlier
+    from structlift.report.score_files import metric_files, report_files
+    from structlift.writing.files import new_folder, write_keeping_earlier
 
     # Without --out, metric files go where the benchmarks' own notebooks look for them.
     metrics_folder, metrics = out or Path("result"), metric_files(result)

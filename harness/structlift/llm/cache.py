@@ -5,8 +5,8 @@ import os
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, suppress
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from itertools import count
 from pathlib import Path
 from typing import Any
@@ -15,6 +15,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from structlift.errors import InputError
+from structlift.remembering import cache_folder
 
 VERSION = 1
 _APPLICATION_ID = int.from_bytes(b"SLft")
@@ -30,7 +31,6 @@ _CREATE = f"""
 _COLUMNS = "CAST(key AS BLOB), CAST(servers AS BLOB), CAST(value AS BLOB), CAST(checksum AS INTEGER)"
 _SELECT = f"SELECT {_COLUMNS} FROM replies WHERE key = ? ORDER BY rowid"
 _INSERT = "INSERT INTO replies VALUES (?, CAST(? AS TEXT), ?, ?)"
-_SMALLEST_ROW_BYTES = 64
 
 Row = tuple[bytes, bytes, bytes, int]
 log = logging.getLogger(__name__)
@@ -41,7 +41,7 @@ def user_cache_folder() -> Path:
 
 
 def default_cache_path() -> Path:
-    return Path(os.environ.get("STRUCTLIFT_CACHE_DIR") or user_cache_folder()).expanduser() / "replies.sqlite"
+    return cache_folder() / "replies.sqlite"
 
 
 class Cache:
@@ -87,7 +87,7 @@ class Cache:
                 except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
                     if not _is_damage(error):
                         raise
-                    self._rebuild()
+                    self._set_aside()
                     return _execute(self._connection(), statement, rows)
             except (sqlite3.Error, OSError) as error:
                 cause = getattr(error, "strerror", None) or error
@@ -113,8 +113,7 @@ class Cache:
             self._db.close()
             self._db = None
 
-    def _rebuild(self) -> None:
-        """Set the damaged file aside, and start a new one with the rows that can still be read."""
+    def _set_aside(self) -> None:
         self._disconnect()
         with FileLock(f"{self._path}.lock"):
             if self._inode != _inode(self._path):
@@ -123,11 +122,9 @@ class Cache:
             for suffix in ("", "-wal", "-shm"):
                 with suppress(FileNotFoundError):
                     os.rename(f"{self._path}{suffix}", f"{aside}{suffix}")
-            with closing(_open(self._path)) as db, db:
-                db.execute("BEGIN")
-                saved = db.executemany(_INSERT, _readable_rows(aside)).rowcount
-        message = "%s: the reply cache was damaged. It is kept as %s; %d replies were recovered into a new cache."
-        log.warning(message, self._path, aside.name, saved)
+        log.warning(
+            "%s: the reply cache was damaged. It is kept as %s, and a new one is begun.", self._path, aside.name
+        )
 
 
 def _open(path: Path) -> sqlite3.Connection:
@@ -154,20 +151,6 @@ def _execute(db: sqlite3.Connection, statement: str, rows: Sequence[tuple[Any, .
     with db:
         db.execute("BEGIN IMMEDIATE")
         return db.executemany(statement, rows).fetchall()
-
-
-def _readable_rows(path: Path) -> Iterator[Row]:
-    with closing(sqlite3.connect(path)) as db:
-        try:
-            # This makes SQLite read a file that is shorter than its header says.
-            db.execute("PRAGMA writable_schema = ON")
-            db.execute("SELECT rowid FROM replies LIMIT 0")
-        except (sqlite3.DatabaseError, UnicodeDecodeError):
-            return
-        # A scan ends at the first bad page; asking for each row by number gets past it.
-        for number in range(1, path.stat().st_size // _SMALLEST_ROW_BYTES):
-            with suppress(sqlite3.DatabaseError):
-                yield from filter(_is_sound, db.execute(f"SELECT {_COLUMNS} FROM replies WHERE rowid = ?", (number,)))
 
 
 def _is_sound(row: Row) -> bool:

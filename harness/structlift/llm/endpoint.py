@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import sys
 import threading
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,14 +16,11 @@ from structlift.llm.reply import Reply, Request, Usage
 from structlift.llm.responses import Silence, Transient, read_chat, read_embeddings
 from structlift.llm.settings import ModelSettings
 
-_GREETINGS = 3
+_HEALTH_CHECKS = 3
 _BACK_OFF = wait_random_exponential(multiplier=0.25, max=8)
 # For a server that does not say how long to wait. Rate limits are mostly per minute.
 _BACK_OFF_WHEN_THROTTLED = wait_random_exponential(multiplier=1, max=60)
 _HOPELESS_STREAK = 16
-# A request gives up the interpreter's lock about ten times, and each time waits this long for a busy caller.
-# Python's default of 5 ms would cut the request rate to a third while the caller indexes.
-_SWITCH_SECONDS = 0.0002
 
 log = logging.getLogger(__name__)
 
@@ -51,8 +47,6 @@ class Endpoint:
         self._given_up_in_a_row = 0
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._run, name="structlift-requests", daemon=True)
-        self._usual_switch_seconds = sys.getswitchinterval()
-        sys.setswitchinterval(_SWITCH_SECONDS)
         self._thread.start()
 
     def ask(self, request: Request, deliver: Callable[[Reply], None]) -> None:
@@ -74,7 +68,6 @@ class Endpoint:
         self._loop.call_soon_threadsafe(self._closing.set)
         # Only a name look-up that hangs can outlast this.
         self._thread.join(2)
-        sys.setswitchinterval(self._usual_switch_seconds)
 
     def _run(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -114,11 +107,13 @@ class Endpoint:
             self._stop(error)
 
     async def _attempt(self, job: _Job) -> Any:
-        job.last_replica = min(self._replicas, key=lambda one: (one.resting, one is job.last_replica, one.in_flight))
+        job.last_replica = min(
+            self._replicas, key=lambda one: (one.cooling_down, one is job.last_replica, one.in_flight)
+        )
         return await job.last_replica.post(job.path, job.body, job.read)
 
     def _out_of_attempts(self, state: RetryCallState) -> bool:
-        if all(not replica.answered and replica.missed_greetings >= _GREETINGS for replica in self._replicas):
+        if all(not replica.answered and replica.missed_health_checks >= _HEALTH_CHECKS for replica in self._replicas):
             return True
         # When every request fails, waiting through each one's retries would take hours.
         hopeless = self._given_up_in_a_row >= _HOPELESS_STREAK and not _failure(state).throttled
@@ -146,8 +141,8 @@ class Endpoint:
         urls = ", ".join(replica.url for replica in self._replicas)
         if not any(replica.answered for replica in self._replicas):
             raise StructliftError(f"No server answers at {urls} ({failure}). Start it, or correct `endpoint`.")
-        greetings = await asyncio.gather(*(replica.greet() for replica in self._replicas), return_exceptions=True)
-        if all(greetings):
+        checks = await asyncio.gather(*(replica.health_check() for replica in self._replicas), return_exceptions=True)
+        if all(checks):
             advice = "Replies so far are cached: when it is back, run the same command to go on."
             raise StructliftError(f"The server at {urls} has stopped answering ({failure}). {advice}")
 

@@ -39,12 +39,12 @@ class Replica:
         self.url = public_url(endpoint)
         self.in_flight = 0
         self.answered = False
-        self.missed_greetings = 0
+        self.missed_health_checks = 0
         self._settings = settings
         self._loaded = False
         self._failures = 0
         self._rests_until = 0.0
-        self._greeting: asyncio.Task[None] | None = None
+        self._health_check: asyncio.Task[None] | None = None
         self._credentials = credentials_for(endpoint, settings.api_key_env, os.environ)
         self._options: openai.RequestOptions = {"headers": {"Authorization": openai.omit, **self._credentials.headers}}
         connections = httpx2.Limits(max_connections=settings.concurrency + 1, keepalive_expiry=4)
@@ -59,7 +59,7 @@ class Replica:
         )
 
     @property
-    def resting(self) -> bool:
+    def cooling_down(self) -> bool:
         """After a failure, others are preferred for a while; then one request at a time tests it."""
         return self._failures > 0 and (self.in_flight > 0 or time.monotonic() < self._rests_until)
 
@@ -68,7 +68,7 @@ class Replica:
         self.in_flight += 1
         try:
             if not self._loaded:
-                await self.greet()
+                await self.health_check()
             # The plain `post`, given a whole URL and bytes, skips the client's merging, transforms and models.
             call = self._client.post(f"{self.url}/{path}", cast_to=httpx2.Response, content=body, options=self._options)
             result = self._read(await self._response(call, self._settings.timeout), read)
@@ -81,11 +81,11 @@ class Replica:
         self._failures = 0
         return result
 
-    async def greet(self) -> None:
+    async def health_check(self) -> None:
         """Check that the server is up and has the model. Callers at the same time share one request."""
-        if self._greeting is None or self._greeting.done():
-            self._greeting = asyncio.create_task(self._list_models())
-        await self._greeting
+        if self._health_check is None or self._health_check.done():
+            self._health_check = asyncio.create_task(self._list_models())
+        await self._health_check
 
     async def close(self) -> None:
         await self._client.close()
@@ -95,7 +95,7 @@ class Replica:
         try:
             response = await self._response(call, min(self._settings.timeout, _GREETING_SECONDS))
         except Silence:
-            self.missed_greetings += 1
+            self.missed_health_checks += 1
             raise
         # An error here proves only that the server is up: some have no list, and some keys may not read it.
         if response.is_success and (served := other_model_served(response.content, self._settings.model)):

@@ -56,7 +56,8 @@ class Block(NamedTuple):
 class Document:
     """Blocks are in reading order with a blank line between them. Pages count from 1; 0 pages means unknown.
 
-    `overlay` is the structure that the file itself came with.
+    `overlay` is the structure that the file itself came with. Where the file keeps that apart from its text, as a PDF
+    does its bookmarks, it is `unplaced` instead, and must be anchored like any other.
     """
 
     id: str
@@ -66,6 +67,7 @@ class Document:
     pages: int = 0
     overlay: Overlay = field(default=Overlay(), repr=False)
     labelled_by: LabelledBy = "parser"
+    unplaced: Structure | None = field(default=None, repr=False)
 
     def text_of(self, part: Block | Span) -> str:
         return self.text[part.start : part.end]
@@ -85,7 +87,7 @@ class Document:
     @cached_property
     def structure(self) -> Structure:
         """The file's own structure, in the form that can be laid over another text."""
-        return self.describe(self.overlay, self.labelled_by)
+        return self.unplaced or self.describe(self.overlay, self.labelled_by)
 
     def describe(self, overlay: Overlay, labelled_by: LabelledBy = "parser") -> Structure:
         """Turn spans of this text into titles, pages, boxes and quotations."""

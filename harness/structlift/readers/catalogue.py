@@ -1,18 +1,20 @@
 """Finding the documents in a file or folder, without reading them yet."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from structlift import limits
 from structlift.errors import InputError
 from structlift.model import Document, DocumentBuilder, Structure
 from structlift.readers.files import File, reading
 from structlift.readers.folders import Found, find_in_file, find_in_folder
-from structlift.readers.formats import IMAGE_SUFFIXES, STRUCTURE_SUFFIXES, reader_for
+from structlift.readers.formats import IMAGE_SUFFIXES, READERS, STRUCTURE_SUFFIXES, reader_for
+from structlift.readers.protocols import CollectionReader, PagesReader, Reader, Recogniser, StructureReader
+from structlift.remembering import WORTH_REMEMBERING_BYTES, file_digest, remembered
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +33,12 @@ class Entry:
     window: tuple[int, int] | None = None
 
     def load(self) -> Document | Structure:
-        return self._load(self.paths)
+        is_by_plugin = any(path.suffix.lower() not in READERS for path in self.paths)
+        if not WORTH_REMEMBERING_BYTES <= self.size <= limits.FILE_BYTES or self.key or self.window or is_by_plugin:
+            return self._load(self.paths)
+        with reading(self.paths[0]):
+            key = [self.id.encode(errors="replace"), *(os.fsencode(p.name) + file_digest(p) for p in self.paths)]
+        return remembered([b"read", *key], lambda: self._load(self.paths))
 
     def document(self) -> Document:
         loaded = self.load()
@@ -42,7 +49,8 @@ class Entry:
     def structure(self) -> Structure:
         """A structure file that lies beside the document comes before the document's own structure."""
         beside = [path for path in self.paths if path.suffix.lower() in STRUCTURE_SUFFIXES]
-        loaded = self._load(beside or self.paths, needs_text=False)
+        needs_no_text = beside or self.paths[0].suffix.lower() == ".pdf"
+        loaded = self._load(beside or self.paths, needs_text=False) if needs_no_text else self.load()
         return loaded if isinstance(loaded, Structure) else loaded.structure
 
     def _load(self, paths: Iterable[Path], *, needs_text: bool = True) -> Document | Structure:
@@ -56,7 +64,7 @@ class Entry:
                 if not file.head.strip() and not file.text.strip():
                     continue
                 if reader := reader_for(file):
-                    if not needs_text and hasattr(reader, "read_structure"):
+                    if not needs_text and isinstance(reader, StructureReader):
                         return _checked(reader.read_structure(file), file)
                     return _checked(self._read(reader, file, files), file)
                 # A parser that found nothing may write a list of no blocks.
@@ -66,12 +74,12 @@ class Entry:
             raise InputError(unknown[0].path, _why_unknown(unknown[0]))
         return DocumentBuilder().build(self.id, "empty")
 
-    def _read(self, reader: Any, file: File, files: list[File]) -> Document | Structure:
-        if not hasattr(reader, "read"):
+    def _read(self, reader: Recogniser, file: File, files: list[File]) -> Document | Structure:
+        if not isinstance(reader, Reader):
             raise InputError(file.path, "this holds many documents, but does not open as their format does")
-        by_page = self.paged and hasattr(reader, "read_pages")
-        loaded: Document | Structure = reader.read_pages(files, self.id) if by_page else reader.read(file, self.id)
-        return loaded
+        if self.paged and isinstance(reader, PagesReader):
+            return reader.read_pages(files, self.id)
+        return reader.read(file, self.id)
 
 
 def catalogue(path: str | PathLike[str]) -> dict[str, Entry]:
@@ -124,7 +132,7 @@ def _parse_collection(path: Path, modified: int, size: int) -> Mapping[str, Docu
     """Each process parses a file of many documents once, however many of its entries it loads."""
     file = File(path)
     reader = reader_for(file)
-    return reader.read_all(file) if hasattr(reader, "read_all") else {}
+    return reader.read_all(file) if isinstance(reader, CollectionReader) else {}
 
 
 def _checked(loaded: Document | Structure, file: File) -> Document | Structure:

@@ -30,7 +30,7 @@ def _count_document(document: Document) -> dict[str, Any]:
         "pages": max(document.pages, 1),
         **{name: kinds[kind] for name, kind in _COUNTED.items()},
         "heading_levels": _levels(block.level for block in document.blocks if block.kind is Kind.HEADING),
-        "outline_entries": len(document.overlay.sections or ()),
+        "outline_entries": len(document.structure.outline or ()),
         **{f"linked_{role}s": len({span for item in relations for span in item.spans(role)}) for role in ROLES},
         "continuations": len(document.overlay.joins),
         "characters": len(document.text),

@@ -1,8 +1,6 @@
-"""Reading and writing files, with errors that name the file and place."""
+"""Reading files, with errors that name the file and place."""
 
-import hashlib
 import json
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,11 +14,6 @@ from structlift import limits
 from structlift.errors import InputError, LimitError
 
 _HEAD_BYTES = 4096
-_NAME_BYTES = 200
-# What would leave the folder or hide the file, what Windows forbids, and a `%` that would read as one of these.
-_UNSAFE = re.compile(
-    r"^\.|[\\\x00-\x1f]|%(?=2[EF5]|5C|[01][0-9A-F])" + (r'|[:*?"<>|]' if os.name == "nt" else ""), re.IGNORECASE
-)
 
 
 class File:
@@ -99,30 +92,3 @@ def reading(path: Path, what: str = "the file") -> Iterator[None]:
         raise InputError(path, f"{what} lacks the key {error}") from error
     except (TypeError, ValueError, AttributeError, IndexError, ArithmeticError) as error:
         raise InputError(path, f"{what} holds a value of the wrong kind ({error})") from error
-
-
-def safe_path(folder: Path, id: str, suffix: str) -> Path:
-    """Where to write a document's file: always under `folder`, and different for different ids."""
-    *folders, name = map(_safe_name, id.split("/"))
-    return folder.joinpath(*folders, name + suffix)
-
-
-def _safe_name(name: str) -> str:
-    safe = _UNSAFE.sub(lambda found: f"%{ord(found[0]):02X}", name) or "%2F"
-    if len(encoded := os.fsencode(safe)) <= _NAME_BYTES:
-        return safe
-    return f"{encoded[: _NAME_BYTES - 20].decode(errors='ignore')}-{hashlib.sha256(encoded).hexdigest()[:16]}"
-
-
-def write_atomically(path: Path, content: str | bytes) -> None:
-    """Readers see the old file or the new one, whenever the process dies."""
-    path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.urandom(8).hex()}.tmp")
-    try:
-        with draft.open("wb") as stream:
-            stream.write(content.encode() if isinstance(content, str) else content)
-            stream.flush()
-            os.fsync(stream.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)

@@ -1,18 +1,13 @@
-"""Which reader takes a file. Each is imported only when a file of its kind turns up.
+"""Which reader takes a file. Each is imported only when a file of its kind turns up."""
 
-A reader has `recognises(file)` and either `read(file, id)` or, for a file of many documents, `read_all(file)`.
-It may add `read_pages(files, id)`, and `read_structure(file)` where that needs no text.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import import_module
 from typing import Any
 
-from structlift.errors import StructliftError
+from structlift.plugins import plugins
 from structlift.readers.files import File
-
-PLUGIN_GROUP = "structlift.readers"
+from structlift.readers.protocols import Recogniser
 
 _TEXT = ("parsers.deepseek", "markdown")
 _JSON = (
@@ -58,12 +53,11 @@ STRUCTURE_SUFFIXES = frozenset({".yaml", ".yml", ".csv", ".tsv"})
 IMAGE_SUFFIXES = frozenset(".png .jpg .jpeg .gif .bmp .tif .tiff .webp .svg .jp2".split())
 
 
-def reader_for(file: File) -> Any:
-    """The reader that recognises `file`, or None."""
+def reader_for(file: File) -> Recogniser | None:
     return next((reader for reader in _candidates(file) if reader.recognises(file)), None)
 
 
-def _candidates(file: File) -> Iterator[Any]:
+def _candidates(file: File) -> Iterator[Recogniser]:
     yield from map(_built_in, READERS.get(file.suffix, ()))
     yield from (plugin for plugin in _plugins() if file.suffix in plugin.SUFFIXES)
     if file.suffix not in READERS:
@@ -80,17 +74,5 @@ def plugin_suffixes() -> frozenset[str]:
     return frozenset(suffix for plugin in _plugins() for suffix in plugin.SUFFIXES)
 
 
-@cache
-def _plugins() -> list[Any]:
-    from importlib.metadata import entry_points
-
-    plugins = []
-    for point in sorted(entry_points(group=PLUGIN_GROUP), key=lambda point: point.name):
-        try:
-            plugin = point.load()
-        except Exception as error:
-            raise StructliftError(f"The reader plug-in {point.name!r} failed to load: {error}") from error
-        if missing := [name for name in ("SUFFIXES", "recognises", "read") if not hasattr(plugin, name)]:
-            raise StructliftError(f"The reader plug-in {point.name!r} lacks {' and '.join(missing)}")
-        plugins.append(plugin)
-    return plugins
+def _plugins() -> Iterable[Any]:
+    return plugins("reader", "SUFFIXES", "recognises", "read").values()

@@ -9,7 +9,7 @@ from structlift.readers.files import File
 from structlift.readers.latex import latex_to_text
 from structlift.readers.table_blocks import add_table_element
 from structlift.readers.trees import Element, mark_up_inline, parse_html
-from structlift.readers.wording import note_role
+from structlift.text.apparatus import note_role
 
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _KINDS = {

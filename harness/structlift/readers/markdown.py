@@ -16,6 +16,7 @@ from structlift.readers.markdown_islands import cut
 from structlift.readers.table_blocks import add_html_table
 from structlift.readers.tables import Cell, table_html, table_text
 from structlift.readers.trees import parse_html
+from structlift.text.scripts import DENSE
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -25,8 +26,7 @@ _OPTIONS = (
 )
 _FRONT_MATTER = re.compile(r"\n*+---[ ]*\n[\w-]+:.*\n(?:(?:[\w-]+:|[ \t#-](?!--)).*\n|\n)*+(?:---|\.\.\.)[ ]*$", re.M)
 # CommonMark takes no `**` between a letter and a punctuation mark for bold, as if every script had spaces.
-_UNSPACED = "[\u3040-\u9fff\uac00-\ud7a3]"
-_BOLD_WITHOUT_SPACES = re.compile(rf"(?<={_UNSPACED})\*\*([^*\n]+)\*\*|\*\*([^*\n]+)\*\*(?={_UNSPACED})")
+_BOLD_WITHOUT_SPACES = re.compile(rf"(?<=[{DENSE}])\*\*([^*\n]+)\*\*|\*\*([^*\n]+)\*\*(?=[{DENSE}])")
 _LABELLED = {"caption": Kind.CAPTION, "footnotetext": Kind.FOOTNOTE}
 _MARKUP = re.compile(r"[*_`~$\\<&\[|#\n\r\f]|^\W|^\d+[.)]")
 _LIST_MARKER = re.compile(rb"\s*(\d+[.)]|\S)")
@@ -64,6 +64,11 @@ def plain_text(markdown: str) -> str:
     builder = DocumentBuilder()
     add_markdown(builder, markdown)
     return builder.build("", "markdown").text
+
+
+def inline_text(markdown: str) -> str:
+    """The plain text of what a parser says is one block, so that an opening `1.` or `#` is text."""
+    return plain_text(f"x {markdown}")[1:].lstrip()
 
 
 def add_markdown(builder: DocumentBuilder, markdown: str, page: int | None = None) -> int:
@@ -209,7 +214,7 @@ class _Walk:
         rows[-1:-1] = [[Cell(line)] for line in self.after_table]
         self.after_table = []
         if beyond := self.source[self.cell_end : end].decode().strip().removeprefix("|").removesuffix("|"):
-            rows[-1] += [Cell(plain_text(f"x {cell}")[1:]) for cell in _PIPE.split(beyond)]
+            rows[-1] += [Cell(inline_text(cell)) for cell in _PIPE.split(beyond)]
 
     def text(self) -> str:
         text = "".join(self.parts)

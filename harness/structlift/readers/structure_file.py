@@ -4,8 +4,6 @@ from dataclasses import fields, replace
 from math import isfinite
 from typing import Any
 
-import yaml
-
 from structlift.errors import InputError
 from structlift.model import ROLES, Continuation, Heading, Link, Structure
 from structlift.readers.fields import counted_from_one
@@ -17,8 +15,8 @@ from structlift.validation import not_a_mapping, unknown, validate, wrong
 
 FORMAT = 1
 
-_PARTS = {"outline": Heading, "links": Link, "continuations": Continuation}
-_KEYS = {noun: [field.name for field in fields(noun)] for noun in (Structure, *_PARTS.values())}
+PARTS = {"outline": Heading, "links": Link, "continuations": Continuation}
+_KEYS = {noun: [field.name for field in fields(noun)] for noun in (Structure, *PARTS.values())}
 _KEYS[Structure].append("format")
 _TEXTS = {"title", "starts", "ends"}
 _NOTHING = (None, "", "~", "null", "Null", "NULL", "None")
@@ -32,40 +30,12 @@ def read(file: File, id: str) -> Structure:
     stored = file.json if file.suffix == ".json" else load_yaml(file.path, file.text, as_typed=True)
     _check_version(file, stored)
     values = _tidy(file, stored, Structure, ())
-    for part, noun in _PARTS.items():
+    for part, noun in PARTS.items():
         if isinstance(values.get(part), list):
             values[part] = [_tidy(file, item, noun, (part, n)) for n, item in enumerate(values[part])]
     structure = validate(Structure, values, file.path)
     _check_ranges(file, structure)
     return replace(structure, outline=counted_from_one(structure.outline)) if structure.outline else structure
-
-
-def dump(structure: Structure) -> str:
-    """The text of a structure file, with one heading or link to a line."""
-    stored: dict[str, Any] = {"format": FORMAT, "labelled_by": structure.labelled_by}
-    for part, noun in _PARTS.items():
-        items = getattr(structure, part)
-        if items or (items is not None and part != "continuations"):
-            defaults = [(field.name, field.default) for field in fields(noun)]
-            stored[part] = [
-                _Line({key: value for key, default in defaults if (value := getattr(item, key)) != default})
-                for item in items
-            ]
-    return yaml.dump(stored, Dumper=_Dumper, allow_unicode=True, sort_keys=False, width=1 << 30)
-
-
-class _Line(dict[str, Any]):
-    pass
-
-
-class _Dumper(yaml.CSafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-
-_Dumper.add_representer(_Line, lambda dumper, line: dumper.represent_mapping("tag:yaml.org,2002:map", line, True))
-# Boxes may come as NumPy's floats.
-_Dumper.add_multi_representer(float, lambda dumper, number: dumper.represent_float(float(number)))
 
 
 def _check_version(file: File, stored: Any) -> None:
@@ -96,7 +66,7 @@ def _tidy(file: File, stored: Any, noun: type, place: tuple[str | int, ...]) -> 
 
 
 def _check_ranges(file: File, structure: Structure) -> None:
-    for part in _PARTS:
+    for part in PARTS:
         for number, item in enumerate(getattr(structure, part) or ()):
             for key, least in (("level", 0), ("page", 1)):
                 if (value := getattr(item, key, None)) is not None and value < least:

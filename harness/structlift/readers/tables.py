@@ -20,25 +20,11 @@ class Cell(NamedTuple):
 
 
 Rows = Sequence[Sequence[Cell]]
-# A row's texts, and the (colspan, rowspan) of those cells, by position, that have one.
-PlainRow = tuple[list[str], dict[int, tuple[int, int]]]
 
 
 def table_text(rows: Rows) -> str:
     """One line per row with " | " between columns. Rows and columns that are empty throughout are left out."""
     limits.require_within(sum(map(len, rows)), limits.TABLE_CELLS, "cells in a table")
-    return plain_rows_text(
-        [
-            (
-                [" ".join(cell.text.split()) for cell in row],
-                {place: cell[1:] for place, cell in enumerate(row) if cell.colspan > 1 or cell.rowspan > 1},
-            )
-            for row in rows
-        ]
-    )
-
-
-def plain_rows_text(rows: list[PlainRow]) -> str:
     grid = [row for row in _grid(rows) if any(row)]
     require_room(len(grid), max(map(len, grid), default=0))
     filled = list(map(any, zip_longest(*grid)))
@@ -50,30 +36,19 @@ def plain_rows_text(rows: list[PlainRow]) -> str:
     return "\n".join([" | ".join(row).lstrip() for row in grid])
 
 
-def _grid(rows: list[PlainRow]) -> Iterable[list[str]]:
+def _grid(rows: Rows) -> Iterable[list[str]]:
     """Each row with an empty text wherever another cell's span lies."""
     covered_until: dict[int, int] = {}
-    last_covered = 0
-    widest = limits.TABLE_GRID // max(len(rows), 1)
-    for number, (texts, spans) in enumerate(rows):
-        if not spans and number >= last_covered:
-            yield texts
-            continue
+    for number, cells in enumerate(rows):
         row: list[str] = []
-        is_covered = number < last_covered
-        for place, text in enumerate(texts):
-            while is_covered and covered_until.get(len(row), 0) > number:
+        for text, colspan, rowspan in cells:
+            while covered_until.get(len(row), 0) > number:
                 row.append("")
-            if place not in spans:
-                row.append(text)
-                continue
-            colspan, rowspan = spans[place]
             if rowspan > 1:
-                for column in range(len(row), len(row) + colspan):
-                    covered_until[column] = number + rowspan
-                last_covered = max(last_covered, number + rowspan)
-            row += [text] + [""] * (colspan - 1)
-            if len(row) > widest:
+                covered_until.update(dict.fromkeys(range(len(row), len(row) + colspan), number + rowspan))
+            row.append(" ".join(text.split()))
+            if colspan > 1 or rowspan > 1:
+                row += [""] * (colspan - 1)
                 require_room(len(rows), len(row))
         yield row
 

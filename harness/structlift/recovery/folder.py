@@ -10,9 +10,11 @@ from typing import TYPE_CHECKING, Literal
 from structlift.errors import InputError, StructliftError
 from structlift.model import ROLES, Document, Structure
 from structlift.parallel import map_documents
-from structlift.readers import Entry, catalogue, structure_file
-from structlift.readers.files import File, safe_path, write_atomically
+from structlift.readers import Entry, catalogue
+from structlift.readers.files import File
 from structlift.recovery.rules import recover_by_rules
+from structlift.writing.files import safe_path, write_atomically
+from structlift.writing.structures import dump_structure
 
 if TYPE_CHECKING:
     from structlift.llm import ModelSettings
@@ -118,7 +120,7 @@ def _dumped(id: str, structure: Structure) -> _Recovered:
         **{f"{role}s": sum(len(link.texts(role)) for link in links) for role in ROLES},
         "continuations": len(structure.continuations),
     }
-    return Outcome(id, "written", counts=counts), structure_file.dump(structure)
+    return Outcome(id, "written", counts=counts), dump_structure(structure)
 
 
 def _store(outcome: Outcome, text: str, out: Path, force: bool) -> Outcome:

@@ -6,22 +6,23 @@ from dataclasses import replace
 from itertools import pairwise
 
 from structlift.model import ROLES, Block, Kind, Relation, Section, Span
-from structlift.recovery.anchoring.folding import fold
-from structlift.recovery.links import Layout, wording
+from structlift.recovery.links import Layout
 from structlift.recovery.links.layout import OBJECTS
+from structlift.text import apparatus
+from structlift.text.captions import label_of
+from structlift.text.folding import fold
+from structlift.text.numbering import opens_with_number
+from structlift.text.scripts import is_dense
 
 Join = tuple[Span, Span]
 
 _SHORTEST_OPENING = 40
 _TOTAL = re.compile(r"(?:grand )?total\b|net (?:income|loss)\b|[合总] ?计", re.IGNORECASE)
 _FIGURE_CELL = re.compile(r"(?:^|\| )[$(-]*+(?!(?:19|20)\d\d\b)\d[\d,.]*+[^\w|]*+(?:\||$)")
-_CHINESE = re.compile(r"[\u4e00-\u9fff]")
 _UNFINISHED = re.compile(
     r"(?:[,，、]|\w-|\b(?:the|an?|of|and|or|to|in|for|by|with|from|that|as|at|on|is|are|its|our))$"
 )
-_NEW_ITEM = re.compile(
-    r"[a-z][.)] |[ivx]{1,4}[.)] |[(（]|\d{1,2}[.．、)）](?!\d)|[一二三四五六七八九十]{1,3}、|第.{1,4}[章节条]|[-•·□√]"
-)
+_BULLETS = tuple("(（-•·□√")
 
 
 def find_joins(layout: Layout, sections: Sequence[Section], relations: Sequence[Relation]) -> tuple[Join, ...]:
@@ -59,15 +60,19 @@ def _is_new_column(first: Block, second: Block) -> bool:
 
 def _reads_on(before: str, after: str) -> bool:
     last_line = before.rpartition("\n")[2]
-    if wording.ends_sentence(before) or _NEW_ITEM.match(after) or wording.is_apparatus(after.partition(" ")[0]):
+    if apparatus.ends_sentence(before) or _opens_item(after) or apparatus.is_apparatus(after.partition(" ")[0]):
         return False
-    if _CHINESE.match(after) and _CHINESE.search(before[-8:]):
-        if _NEW_ITEM.match(last_line) and "。" not in last_line:
+    if is_dense(after) and any(map(is_dense, before[-8:])):
+        if _opens_item(last_line) and "。" not in last_line:
             return False
         return len(before) >= _SHORTEST_OPENING // 2 and bool(
             re.search("[，。]", last_line) and re.search("[，。；]", after)
         )
     return len(before) >= _SHORTEST_OPENING and (after[0].islower() or bool(_UNFINISHED.search(before[-8:])))
+
+
+def _opens_item(text: str) -> bool:
+    return text.startswith(_BULLETS) or opens_with_number(text)
 
 
 def _table_joins(layout: Layout) -> Iterator[Join]:
@@ -78,13 +83,13 @@ def _table_joins(layout: Layout) -> Iterator[Join]:
             continue
         numbers = (at for at in range(one + 1, other) if blocks[at].kind is not Kind.FOOTNOTE)
         between = [line.text for at in numbers for line in layout.lines(at) if line.span not in layout.furniture]
-        says_so = [text for text in between if wording.is_continued(text) and len(text) < 200]
+        says_so = [text for text in between if apparatus.is_continued(text) and len(text) < 200]
         is_next = _is_new_column(first, second) and (second.page or 0) <= (first.page or 0) + 1
-        if says_so and all(text in says_so or wording.is_apparatus(text) for text in between):
-            labels = filter(None, map(wording.label_of, (text for text in between if text not in says_so)))
+        if says_so and all(text in says_so or apparatus.is_apparatus(text) for text in between):
+            labels = filter(None, map(label_of, (text for text in between if text not in says_so)))
             if not any(labels):
                 yield first.span, second.span
-        elif is_next and all(map(wording.is_units, between)) and _rows_go_on(layout, first, second):
+        elif is_next and all(map(apparatus.is_units, between)) and _rows_go_on(layout, first, second):
             yield first.span, second.span
 
 

@@ -1,1 +1,1 @@
-"""Results for people: terminal, HTML, and the review page."""
+"""Rendering results for people: the terminal, HTML pages and exports."""

@@ -28,7 +28,9 @@ def as_csv(table: Table) -> str:
 def as_markdown(tables: Sequence[Table], verdict: Sequence[str], recipe: str) -> str:
     blocks = ["## Verdict", "\n".join(f"- {_markdown(statement)}" for statement in verdict)]
     for table in tables:
-        titles, *rows = _lines(table, _markdown, lambda cell: cell.text + "\\*" * bool(cell.real) + _bounds(cell))
+        titles, *rows = _lines(
+            table, _markdown, lambda cell: cell.text + "\\*" * bool(cell.significant) + _bounds(cell)
+        )
         rules = ["---" if column.is_text else "---:" for column in table.columns]
         grid = "\n".join(f"| {' | '.join(line)} |" for line in (titles, rules, *rows))
         blocks += [f"## {_markdown(table.title)}", grid, _markdown(table.note)]
@@ -37,7 +39,7 @@ def as_markdown(tables: Sequence[Table], verdict: Sequence[str], recipe: str) ->
 
 def as_latex(tables: Sequence[Table], recipe: str) -> str:
     def number(cell: Cell) -> str:
-        text = cell.text.replace("%", r"\%") + "$^*$" * bool(cell.real) + _bounds(cell)
+        text = cell.text.replace("%", r"\%") + "$^*$" * bool(cell.significant) + _bounds(cell)
         return text.replace("-", r"\textminus{}")
 
     lines = [r"% Needs \usepackage{booktabs,adjustbox}.", f"% {_latex(recipe)}"]
@@ -58,8 +60,8 @@ def _csv_columns(column: Column) -> Iterator[list[object]]:
     if any(cell.interval for cell in cells):
         for side, name in enumerate(("low", "high")):
             yield [f"{column.key}_{name}", *(cell.interval and cell.interval[side] for cell in cells)]
-    if any(cell.real is not None for cell in cells):
-        yield [f"{column.key}_real", *(cell.real for cell in cells)]
+    if any(cell.significant is not None for cell in cells):
+        yield [f"{column.key}_significant", *(cell.significant for cell in cells)]
 
 
 def _not_a_formula(value: object) -> object:

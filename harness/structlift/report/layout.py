@@ -71,8 +71,10 @@ def _blocks(columns: Sequence[Column], room: int) -> Iterator[list[_Strip]]:
 def _strip(column: Column) -> _Strip:
     """Numbers line up on their last digit, with stars and intervals after them."""
     title, texts = _plain(column.title), [_plain(cell.text) for cell in column.cells]
-    starred = any(cell.real for cell in column.cells)
-    tails = [("*" if cell.real else " " * starred) + (cell.bounds and f" {cell.bounds}") for cell in column.cells]
+    starred = any(cell.significant for cell in column.cells)
+    tails = [
+        ("*" if cell.significant else " " * starred) + (cell.bounds and f" {cell.bounds}") for cell in column.cells
+    ]
     tail_width = max(map(len, tails))
     width = max(cell_len(title), max(map(cell_len, texts)) + tail_width)
 

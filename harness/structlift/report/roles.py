@@ -1,27 +1,20 @@
-"""What part each condition plays in a study, as its name tells."""
+"""What part each condition plays in a study."""
 
-import re
-
+from structlift.study.conditions import SHARED
 from structlift.study.summary import Outcome, Summary
-
-_CONTROL = re.compile(r"^(closed-book|gold-evidence)|(^|\+)shuffled[:+]")
-
-
-def is_control(name: str) -> bool:
-    return _CONTROL.search(name.replace(" ", "")) is not None
 
 
 def contenders(summary: Summary) -> dict[str, Outcome]:
     """The study's own conditions, less the controls."""
-    return {name: outcome for name, outcome in summary.main.items() if not is_control(name)}
+    return {name: outcome for name, outcome in summary.main.items() if not outcome.condition.is_control}
 
 
 def by_structure(summary: Summary) -> dict[str, dict[str, Outcome]]:
     """For each structure, the study's own conditions that lay it, and no other, over the shared text."""
     found: dict[str, dict[str, Outcome]] = {}
     for name, outcome in contenders(summary).items():
-        used = set(re.findall(r":([^+]+)", name.replace(" ", "")))
-        if len(used) == 1 and "@" not in name:
+        used = set(filter(None, (outcome.condition.outline, outcome.condition.links)))
+        if len(used) == 1 and outcome.condition.text == SHARED:
             found.setdefault(used.pop(), {})[name] = outcome
     return found
 

@@ -10,16 +10,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, slots=True)
 class Cell:
-    """`text` and `bounds` are for people, and `value` and `interval` for programs. `real` is a difference's.
+    """`text` and `bounds` are for people, and `value` and `interval` for programs. `significant` is a difference's.
 
-    `tone` says how to colour it: `gain` or `loss` for a real difference, or a shade such as `up-2` or `down-1`.
+    `tone` says how to colour it: `gain` or `loss` for a significant difference, or a shade such as `up-2` or `down-1`.
     """
 
     text: str = ""
     value: float | str | None = None
     bounds: str = ""
     interval: tuple[float, float] | None = None
-    real: bool | None = None
+    significant: bool | None = None
     tone: str = ""
 
 
@@ -82,8 +82,8 @@ def change(difference: "Difference | None") -> Cell:
         return Cell()
     interval = difference.interval
     bounds = f"[{points(interval[0])}, {points(interval[1])}]" if interval else ""
-    tone = ("gain" if difference.value > 0 else "loss") if difference.real else ""
-    return Cell(points(difference.value), difference.value, bounds, interval, difference.real, tone)
+    tone = ("gain" if difference.value > 0 else "loss") if difference.significant else ""
+    return Cell(points(difference.value), difference.value, bounds, interval, difference.significant, tone)
 
 
 def points(difference: float) -> str:

@@ -8,6 +8,7 @@ from structlift.model import ROLES
 from structlift.report.roles import ablated, swept_settings
 from structlift.report.table import Cell, Column, Table, change, count, counted, percent, score, words
 from structlift.study.conditions import BASELINE
+from structlift.study.metrics import metrics
 from structlift.study.summary import MEASURES, Measure, Outcome, Summary
 
 MEASURE_NAMES: dict[Measure, str] = {"accuracy": "accuracy", "evidence_recall": "evidence recall"}
@@ -80,8 +81,7 @@ def full_table(summary: Summary) -> Table:
         column("Questions", "questions", lambda o: count(o.questions)),
         *_counts(outcomes),
         *_levels(outcomes, *MEASURES),
-        column("Exact match %", "exact_match", lambda o: percent(o.exact_match)),
-        column("Token F1 %", "f1", lambda o: percent(o.f1)),
+        *(_metric(outcomes, name) for name in metrics() if name not in (*MEASURES, "context_tokens")),
         words("Baseline", (outcome.baseline or "" for outcome in outcomes.values()), "baseline"),
         words("Reference", (outcome.reference or "" for outcome in outcomes.values()), "reference"),
         *(found for measure in MEASURES for found in _changes(outcomes, measure)),
@@ -157,7 +157,13 @@ def _levels(outcomes: Mapping[str, Outcome], *with_intervals: Measure) -> Iterat
         bounded = measure in with_intervals
         cells = [percent(o.value(measure), o.intervals[measure] if bounded else None) for o in outcomes.values()]
         yield Column(title, cells, measure, "levels")
-    yield _column_maker(outcomes, "levels")("Tokens", "context_tokens", lambda o: count(o.context_tokens))
+    yield _metric(outcomes, "context_tokens")
+
+
+def _metric(outcomes: Mapping[str, Outcome], name: str) -> Column:
+    metric = metrics()[name]
+    cells = [(percent if metric.is_share else count)(outcome.value(name)) for outcome in outcomes.values()]
+    return Column(metric.title + " %" * metric.is_share, cells, name, "levels")
 
 
 def _counts(outcomes: Mapping[str, Outcome]) -> Iterator[Column]:

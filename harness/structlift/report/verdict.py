@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from typing import cast
 
 from structlift.report.roles import ablated, by_structure, contenders
 from structlift.report.table import counted, points
 from structlift.report.tables import MEASURE_NAMES, repairs
 from structlift.study.blame import CAUSES
-from structlift.study.conditions import BASELINE
+from structlift.study.conditions import BASELINE, Facet
 from structlift.study.statistics import Difference
 from structlift.study.summary import Measure, Outcome, Summary
 
@@ -53,14 +54,14 @@ def _reference(summary: Summary) -> Iterator[str]:
     lift = lifts[name]
     subject = "reference structure" + f" ({summary.reference})" * (summary.reference != "reference")
     detail = _compared(name, lift, BASELINE)
-    if lift.real:
+    if lift.significant:
         yield f"The {subject} {'lifts' if lift.value > 0 else 'lowers'} {measure}: {detail}."
     else:
         yield f"Whether the {subject} lifts {measure} {_undecided(lift)}: {detail}.{_settling(lift)}"
 
 
 def _parsers(summary: Summary) -> Iterator[str]:
-    """Each source is judged by its best condition. Real losses are told together, later."""
+    """Each source is judged by its best condition. Significant losses are told together, later."""
     measure, undecided = summary.headline, dict[str, Difference]()
     for source, outcomes in by_structure(summary).items():
         lifts = _lifts(outcomes, measure)
@@ -69,15 +70,15 @@ def _parsers(summary: Summary) -> Iterator[str]:
         name = _best(lifts)
         lift, share, gap = lifts[name], outcomes[name].share_recovered[measure], outcomes[name].gap[measure]
         told = []
-        if lift.real and lift.value > 0:
+        if lift.significant and lift.value > 0:
             told.append(f"{source} lifts {MEASURE_NAMES[measure]}: {_compared(name, lift, BASELINE)}.")
             told += [f"That is {share:.0%} of the reference's lift."] if share is not None else []
-        elif not lift.real and share is not None and share > 0:
+        elif not lift.significant and share is not None and share > 0:
             told.append(f"{source} seems to deliver {share:.0%} of the reference's lift, but its own lift")
             told.append(f"{_undecided(lift)}: {_compared(name, lift, BASELINE)}.")
-        elif not lift.real:
+        elif not lift.significant:
             undecided[name] = lift
-        if gap and gap.real:
+        if gap and gap.significant:
             told.append(f"{_compared(name, gap, outcomes[name].reference or '')}.")
         if told:
             yield " ".join(told)
@@ -90,9 +91,9 @@ def _parsers(summary: Summary) -> Iterator[str]:
 
 def _losses(summary: Summary) -> Iterator[str]:
     lifts = _lifts(contenders(summary), summary.headline)
-    losses = [_compared(name, lift, BASELINE) for name, lift in lifts.items() if lift.real and lift.value < 0]
+    losses = [_compared(name, lift, BASELINE) for name, lift in lifts.items() if lift.significant and lift.value < 0]
     if losses:
-        kind = "A real loss" if len(losses) == 1 else "Real losses"
+        kind = "A significant loss" if len(losses) == 1 else "Significant losses"
         yield f"{kind} of {MEASURE_NAMES[summary.headline]}: {'; '.join(losses)}."
 
 
@@ -101,9 +102,9 @@ def _choice(summary: Summary) -> Iterator[str]:
         return
     lead, lift = contest.difference, summary.main[contest.leader].lift[summary.headline]
     detail = _compared(contest.leader, lead, contest.runner_up)
-    if not (lead.real and lead.value > 0):
+    if not (lead.significant and lead.value > 0):
         yield f"Which parser to pick {_undecided(lead)}: {detail}.{_settling(lead)}"
-    elif lift and lift.real and lift.value > 0:
+    elif lift and lift.significant and lift.value > 0:
         yield f"Pick {contest.leader}, the best without the reference: {detail}."
     else:
         yield f"Of the parsers, pick {contest.leader}: {detail}. It has not been shown to beat {BASELINE}."
@@ -124,15 +125,16 @@ def _main_cause(summary: Summary) -> Iterator[str]:
 
 
 def _worth_repairing(summary: Summary) -> Iterator[str]:
-    gains = _lifts(repairs(summary, summary.headline), summary.headline)
+    steps = repairs(summary, summary.headline)
+    gains = _lifts(steps, summary.headline)
     if not gains:
         return
     gain = gains[name := _best(gains)]
-    parser, part = name.split(": ")
-    detail = f"the {part} of {parser}, at {_amount(gain)}"
+    facet = cast(Facet, steps[name].facet)
+    detail = f"the {facet.step} of {facet.series}, at {_amount(gain)}"
     if gain.value <= 0:
         yield f"No repair of one part raised {MEASURE_NAMES[summary.headline]}."
-    elif gain.real:
+    elif gain.significant:
         yield f"Most worth repairing: {detail}."
     else:
         yield f"What is most worth repairing {_undecided(gain)}. The largest gain is from {detail}.{_settling(gain)}"
@@ -145,7 +147,7 @@ def _worst_damage(summary: Summary) -> Iterator[str]:
         for rate, outcome in rates.items()
     }
     changes = _lifts(steps, summary.headline)
-    if losses := {name: change for name, change in changes.items() if change.real and change.value < 0}:
+    if losses := {name: change for name, change in changes.items() if change.significant and change.value < 0}:
         worst = min(losses, key=lambda name: losses[name].value)
         yield f"The damage that clearly costs most is {worst}: {_amount(losses[worst])}."
     elif changes:
@@ -201,8 +203,8 @@ def _lifts(outcomes: Mapping[str, Outcome], measure: Measure) -> dict[str, Diffe
 
 
 def _best(lifts: Mapping[str, Difference]) -> str:
-    """A real gain goes before a larger one that may be chance."""
-    return max(lifts, key=lambda name: (lifts[name].real and lifts[name].value > 0, lifts[name].value))
+    """A significant gain goes before a larger one that may be chance."""
+    return max(lifts, key=lambda name: (lifts[name].significant and lifts[name].value > 0, lifts[name].value))
 
 
 def _compared(name: str, difference: Difference, other: str) -> str:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from structlift.retrieval.characters import Offsets, Words
 from structlift.retrieval.languages import search_term
+from structlift.text.words import Offsets, Words
 
 Scores = NDArray[np.float32]
 
@@ -75,7 +75,7 @@ class Hits:
         return Bag(np.repeat(items, sizes), self.columns[taken], np.bincount(items, end - begin, count).astype(float))
 
 
-class Index:
+class BM25Index:
     """The idf is Lucene's, which stays positive, so that a match wins even among two passages."""
 
     def __init__(self, bag: Bag, queries: Queries) -> None:

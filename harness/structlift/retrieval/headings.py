@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from structlift.model import Section, parents
-from structlift.retrieval.characters import Offsets, Words
-from structlift.retrieval.passages import LONGEST_TITLE
 from structlift.retrieval.tokens import token_starts
+from structlift.text.sections import LONGEST_TITLE
+from structlift.text.words import Offsets, Words
 
 _LONGEST_PATH = 8
 

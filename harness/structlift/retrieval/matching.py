@@ -8,11 +8,11 @@ from typing import Literal, Self
 import numpy as np
 
 from structlift.model import Span
-from structlift.retrieval.bm25 import Bag, Hits, Index, Queries, Scores
-from structlift.retrieval.characters import Offsets, Words, as_array
+from structlift.retrieval.bm25 import Bag, BM25Index, Hits, Queries, Scores
 from structlift.retrieval.headings import Headings
 from structlift.retrieval.languages import guess_language
 from structlift.retrieval.passages import Passages
+from structlift.text.words import Offsets, Words, as_array
 
 Ranker = Literal["bm25", "dense", "hybrid"]
 Embed = Callable[[Sequence[str]], Scores]
@@ -117,7 +117,7 @@ class Matcher:
         return titles + self._searchable.hits.bag(self._spans[labels], parts, count)
 
     def _bm25(self, bag: Bag) -> Scorer:
-        return Index(bag, self._searchable.queries).scores
+        return BM25Index(bag, self._searchable.queries).scores
 
     def _dense(self, texts: Callable[[], list[str]]) -> list[Scorer]:
         if self._embed is None:

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from itertools import chain, pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from structlift.retrieval.bm25 import Scores
 
@@ -14,16 +13,14 @@ _GROUPS_PER_WANTED = 4
 def best_first(scores: Scores, wanted: int) -> Iterator[Iterator[int]]:
     """For each row, all its columns by falling score. Ties go to the earlier column."""
     count, width = scores.shape
-    # The bits of a non-negative float sort as it does, and leave room for the row beside them.
-    bits = scores.view(np.int32)
-    cells = np.flatnonzero(bits > _floors(bits, wanted))
+    cells = np.flatnonzero(scores > _floors(scores, wanted))
     rows, columns = np.divmod(cells, width)
-    best = columns[np.argsort((rows << 32) - bits.take(cells), kind="stable")].tolist()
+    best = columns[np.lexsort((-scores.take(cells), rows))].tolist()
     for row, (first, last) in zip(scores, pairwise(np.searchsorted(rows, range(count + 1)).tolist()), strict=True):
         yield chain(best[first:last], _rest(row, last - first))
 
 
-def _floors(scores: NDArray[np.int32], wanted: int) -> NDArray[np.int32]:
+def _floors(scores: Scores, wanted: int) -> Scores:
     """For each row, a score that about `wanted` of its columns beat, from the best of each of a few groups."""
     count, width = scores.shape
     groups = min(_GROUPS_PER_WANTED * (wanted + 1), width)

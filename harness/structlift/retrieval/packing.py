@@ -9,7 +9,7 @@ from structlift.retrieval.companions import Companions
 from structlift.retrieval.headings import Headings
 from structlift.retrieval.order import best_first
 from structlift.retrieval.passages import Passages
-from structlift.retrieval.tokens import Meter
+from structlift.retrieval.tokens import TokenCounter
 
 _LONGEST_GAP = 64
 _SHORTEST_CUT = 6  # tokens; a scrap of fewer only distracts
@@ -44,15 +44,15 @@ def merged(text: str, spans: Iterable[Span]) -> list[Span]:
 class Packer:
     """Every condition spends the same budget: the passage that no longer fits is cut to what is left."""
 
-    def __init__(self, meter: Meter, passages: Passages, headings: Headings, budget: int) -> None:
-        self._meter, self._passages, self._headings, self._budget = meter, passages, headings, budget
-        self._costs = meter.costs(passages.spans)
+    def __init__(self, counter: TokenCounter, passages: Passages, headings: Headings, budget: int) -> None:
+        self._counter, self._passages, self._headings, self._budget = counter, passages, headings, budget
+        self._costs = counter.costs(passages.spans)
         self._likely_enough = 8 + 2 * budget * len(self._costs) // max(sum(self._costs), 1)
         self._paths: dict[int, tuple[int, ...]] = {}
-        self._companions = Companions(meter.text, passages, self._costs, round(_NOTES_SHARE * budget))
+        self._companions = Companions(counter.text, passages, self._costs, round(_NOTES_SHARE * budget))
 
     def pack(self, scores: Scores) -> Iterator[Context]:
-        """A context for each row of non-negative scores. Ties go to the earlier passage."""
+        """A context for each row of scores. Ties go to the earlier passage."""
         for row, ranked in zip(scores, best_first(scores, self._likely_enough), strict=True):
             yield self._show(*self._fill(ranked, row))
 
@@ -73,7 +73,7 @@ class Packer:
                 span, cost = spans[passage], self._costs[passage]
                 cut = cost > room
                 if cut:
-                    span, cost = self._meter.head(span, room)
+                    span, cost = self._counter.head(span, room)
                 if not cut or cost >= (_SHORTEST_CUT if taken else 1):
                     taken[passage] = (beside, place, span)
                     shown.update(new)
@@ -92,7 +92,7 @@ class Packer:
         return self._paths[section]
 
     def _show(self, taken: dict[int, tuple[int, int, Span]], tokens: int) -> Context:
-        text, passages = self._meter.text, self._passages
+        text, passages = self._counter.text, self._passages
         pieces: list[Span | str] = []
         covered: list[Span] = []
         shown: set[int] = set()

@@ -9,10 +9,11 @@ from itertools import pairwise
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 
 from structlift.model import Overlay, Relation, Section, Span
+from structlift.text.sections import LONGEST_TITLE
+from structlift.text.typography import strict_title
 
 _SEPARATORS = ["\n\n", "\n", ". ", "。", "। ", "; ", "；", ", ", "，", " ", ""]
 _MOST_HEADER_ROWS = 3
-LONGEST_TITLE = 200
 
 
 @dataclass(frozen=True)
@@ -55,16 +56,21 @@ class Passages:
         return {part: [*unit.caption, *unit.header] for unit in self.units for part in unit.body}
 
 
-class Cutter:
-    """Cuts one text at one passage size, in characters. Conditions that share a stretch share its cutting."""
+@dataclass(frozen=True)
+class StructureChunker:
+    """Recursive chunks that cross no heading, and no edge of a table, figure or linked text."""
 
+    def chunk(self, text: str, overlay: Overlay, size: int) -> Passages:
+        return _Cutting(text, size).cut(overlay)
+
+
+class _Cutting:
     def __init__(self, text: str, size: int) -> None:
         self._text, self._size = text, size
         # Nothing is stripped and nothing overlaps, so the chunks' lengths add up to their offsets.
         self._splitter = RecursiveCharacterTextSplitter(
             _SEPARATORS, keep_separator="end", chunk_size=size, chunk_overlap=0, strip_whitespace=False
         )
-        self._stretches: dict[tuple[int, int], list[Span]] = {}
 
     def cut(self, overlay: Overlay) -> Passages:
         sections, relations = overlay.sections or (), overlay.relations or ()
@@ -105,10 +111,8 @@ class Cutter:
         return Passages(spans, sections, section_of, titles, units, [(a, b) for a, b in joined if 0 <= a < b])
 
     def _split(self, start: int, end: int) -> list[Span]:
-        if (known := self._stretches.get((start, end))) is not None:
-            return known
         stretch = self._text[start:end]
-        spans = self._stretches[start, end] = []
+        spans = []
         for chunk in self._splitter.split_text(stretch) if len(stretch) > self._size else (stretch,):
             if stripped := chunk.lstrip():
                 first = start + len(chunk) - len(stripped)
@@ -118,7 +122,7 @@ class Cutter:
 
     def _prints_its_title(self, section: Section) -> bool:
         printed = self._text[section.span.start : section.span.end]
-        return 0 < len(printed) <= LONGEST_TITLE and printed.casefold().split() == section.title.casefold().split()
+        return 0 < len(printed) <= LONGEST_TITLE and strict_title(printed) == strict_title(section.title)
 
     def _header(self, relation: Relation) -> Span:
         """The first row of a table, with those that go on heading its columns while the stub is blank."""

@@ -1,62 +1,61 @@
-"""Scoring passages: by their own words, then by what lies around them in the text and in the structure.
+"""Scoring passages: by their own words, then by what lies around them in the text and in the structure."""
 
-The weights were chosen on half of each of three corpora, those for `fixed` first (docs/retrieval.md).
-"""
-
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import cast, get_args
 
 import numpy as np
 
+from structlift.errors import StructliftError, suggest
+from structlift.plugins import plugins
 from structlift.retrieval.bm25 import Scores
 from structlift.retrieval.headings import Headings
 from structlift.retrieval.matching import Matcher, Ranker, Searchable
 from structlift.retrieval.passages import Passages
 from structlift.retrieval.priors import priors
+from structlift.retrieval.protocols import Retriever
+from structlift.retrieval.weights import Weights
 
-# What a passage gains of the score of the one so many places before it. This needs no structure.
-NEIGHBOURS = {1: 0.3, -1: 0.15, 2: 0.1, -2: 0.1}
-TITLE = 0.15  # of its heading's own score
-LEAD = 0.15  # of its section's best score, if it opens the section
-FAMILY = 0.3  # of the score of its parent section as a whole
-_PICKED = 10.0  # More than any score.
 _BATCH_SCORES = 1 << 20
 
 
-class Ranking:
-    def __init__(self, searchable: Searchable, passages: Passages, headings: Headings, ranker: Ranker) -> None:
-        self.passages, self.headings = passages, headings
-        self._question_count = len(searchable.questions)
-        self._matcher = Matcher(searchable, passages, headings, ranker)
-        self._section_of = np.array(passages.section_of, np.intp)
-        self._priors = priors(passages, headings, searchable.contents)
-        self._leads = np.flatnonzero(np.diff(self._section_of, prepend=-2))
+@dataclass(frozen=True)
+class StructureRetriever:
+    ranker: Ranker = "bm25"
+    weights: Weights = field(default_factory=Weights)
+
+    def scores(self, searchable: Searchable, passages: Passages, headings: Headings) -> Iterator[Scores]:
+        weights, matcher = self.weights, Matcher(searchable, passages, headings, self.ranker)
+        factors = priors(passages, headings, searchable.contents, weights)
+        section_of = np.array(passages.section_of, np.intp)
+        leads = np.flatnonzero(np.diff(section_of, prepend=-2))
         parents = np.array([*headings.parents, -1])
-        self._family_of = np.where(parents >= 0, parents, np.arange(len(parents)))
-        # Each passage's column among the bonuses of the sections and, after those, of their opening passages.
-        self._bonus_of = self._section_of % len(parents)
-        self._bonus_of[self._leads] = len(parents) + np.arange(len(self._leads))
+        family_of = np.where(parents >= 0, parents, np.arange(len(parents)))
+        step = max(_BATCH_SCORES // len(passages.spans), 1)  # This keeps memory bounded.
+        for start in range(0, len(searchable.questions), step):
+            questions = slice(start, start + step)
+            own = matcher.passages(questions)
+            scores = own.copy()
+            for distance, before, after in (
+                (1, weights.before, weights.after),
+                (2, weights.two_away, weights.two_away),
+            ):
+                scores[:, distance:] += before * own[:, :-distance]
+                scores[:, :-distance] += after * own[:, distance:]
+            if passages.sections:
+                by_section = weights.title * matcher.titles(questions)
+                by_section += weights.family * matcher.families(questions, own).take(family_of, axis=1)
+                scores += by_section.take(section_of, axis=1)
+                scores[:, leads] += weights.lead * np.maximum.reduceat(own, leads, axis=1)
+            scores *= factors
+            yield scores
 
-    def batches(self) -> Iterator[slice]:
-        """The questions, so few at a time that memory stays bounded."""
-        step = max(_BATCH_SCORES // len(self.passages.spans), 1)
-        return (slice(start, start + step) for start in range(0, self._question_count, step))
 
-    def scores(self, questions: slice, picks: Sequence[Sequence[int]] = ()) -> Scores:
-        """A row per question and a column per passage; never negative."""
-        own = self._matcher.passages(questions)
-        scores = own.copy()
-        for distance, weight in NEIGHBOURS.items():
-            gaining, giving = slice(abs(distance), None), slice(None, -abs(distance))
-            gaining, giving = (gaining, giving) if distance > 0 else (giving, gaining)
-            scores[:, gaining] += weight * own[:, giving]
-        if self.passages.sections:
-            by_section = TITLE * self._matcher.titles(questions)
-            by_section += FAMILY * self._matcher.families(questions, own).take(self._family_of, axis=1)
-            by_lead = by_section.take(self._section_of[self._leads], axis=1)
-            # Non-negative floats compare as their bits do, and twice as fast.
-            by_lead += LEAD * np.maximum.reduceat(own.view(np.int32), self._leads, axis=1).view(np.float32)
-            scores += np.hstack((by_section, by_lead)).take(self._bonus_of, axis=1)
-        scores *= self._priors
-        for row, sections in zip(scores, picks, strict=False):
-            row[np.isin(self._section_of, self.headings.with_descendants(sections))] += _PICKED
-        return scores
+def retriever_named(name: str) -> Retriever:
+    """One of the built-in rankers, or a plug-in of the entry-point group `structlift.retrievers`."""
+    if name in get_args(Ranker):
+        return StructureRetriever(cast(Ranker, name))
+    added: dict[str, Retriever] = plugins("retriever", "scores")
+    if name not in added:
+        raise StructliftError(f"There is no ranker {name!r}. {suggest(name, [*get_args(Ranker), *added])}")
+    return added[name]

@@ -1,16 +1,17 @@
 """Searching one text for its questions under any structure."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from structlift.model import Overlay, Span
-from structlift.retrieval.characters import Words
 from structlift.retrieval.headings import Headings
-from structlift.retrieval.matching import Embed, Ranker, Searchable
+from structlift.retrieval.matching import Embed, Searchable
 from structlift.retrieval.packing import Context, Packer, merged
-from structlift.retrieval.passages import Cutter
-from structlift.retrieval.ranking import Ranking
-from structlift.retrieval.tokens import Meter
+from structlift.retrieval.passages import StructureChunker
+from structlift.retrieval.protocols import Chunker, Reranker, Retriever
+from structlift.retrieval.ranking import StructureRetriever
+from structlift.retrieval.tokens import TokenCounter
+from structlift.text.words import Words
 
 
 @dataclass(frozen=True)
@@ -19,11 +20,13 @@ class Search:
 
     budget: int
     passage_size: int
-    ranker: Ranker = "bm25"
+    retriever: Retriever = field(default_factory=StructureRetriever)
+    chunker: Chunker = field(default_factory=StructureChunker)
+    reranker: Reranker | None = None
 
 
 class Searcher:
-    """The text is tokenised once, and a ranking is built once for all the budgets that it is searched with."""
+    """The text is tokenised once for all the ways in which it is searched."""
 
     def __init__(
         self,
@@ -36,34 +39,28 @@ class Searcher:
     ) -> None:
         words = Words(text)
         self._searchable = Searchable.of(words, questions, contents, language, embed)
-        self._meter, self._tokenizer = Meter(words, tokenizer), tokenizer
-        self._cutters: dict[int, Cutter] = {}
-        self._rankings: dict[tuple[object, ...], tuple[Overlay, Ranking]] = {}
+        self._counter, self._tokenizer = TokenCounter(words, tokenizer), tokenizer
 
-    def contexts(self, overlay: Overlay, search: Search, picks: Sequence[Sequence[int]] = ()) -> list[Context]:
-        """A context per question. `picks` gives, per question, the sections whose passages go first."""
-        ranking, count = self._ranking(overlay, search), len(self._searchable.questions)
-        if not ranking.passages.spans:
-            return [Context()] * count
-        packer = Packer(self._meter, ranking.passages, ranking.headings, search.budget)
-        return [context for batch in ranking.batches() for context in packer.pack(ranking.scores(batch, picks[batch]))]
+    def contexts(self, overlay: Overlay, search: Search) -> list[Context]:
+        """A context per question."""
+        text, questions = self._counter.text, self._searchable.questions
+        passages = search.chunker.chunk(text, overlay, self._counter.characters(search.passage_size))
+        if not passages.spans:
+            return [Context()] * len(questions)
+        headings = Headings(passages.sections, self._tokenizer)
+        packer, contexts = Packer(self._counter, passages, headings, search.budget), list[Context]()
+        for scores in search.retriever.scores(self._searchable, passages, headings):
+            if search.reranker:
+                batch = questions[len(contexts) : len(contexts) + len(scores)]
+                scores = search.reranker.rerank(batch, text, passages, headings, scores)
+            contexts += packer.pack(scores)
+        return contexts
 
     def context_of(self, spans: Sequence[Span], budget: int) -> Context:
         """These very spans, as far as the budget goes."""
-        kept, left, spans = [], budget, merged(self._meter.text, spans)
-        for span, cost in zip(spans, self._meter.costs(spans), strict=True):
-            span, cost = (span, cost) if cost <= left else self._meter.head(span, left)
+        kept, left, spans = [], budget, merged(self._counter.text, spans)
+        for span, cost in zip(spans, self._counter.costs(spans), strict=True):
+            span, cost = (span, cost) if cost <= left else self._counter.head(span, left)
             kept += [span] if cost else []
             left -= cost
         return Context(kept, kept, budget - left)
-
-    def _ranking(self, overlay: Overlay, search: Search) -> Ranking:
-        # The overlay is kept with its ranking, so that the identities in the key stay its own.
-        parts = (overlay.sections, overlay.relations, overlay.joins)
-        key = (*(id(part) if part else None for part in parts), search.passage_size, search.ranker)
-        if key not in self._rankings:
-            size = self._meter.characters(search.passage_size)
-            passages = self._cutters.setdefault(size, Cutter(self._meter.text, size)).cut(overlay)
-            headings = Headings(passages.sections, self._tokenizer)
-            self._rankings[key] = overlay, Ranking(self._searchable, passages, headings, search.ranker)
-        return self._rankings[key][1]

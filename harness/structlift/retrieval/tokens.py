@@ -9,7 +9,7 @@ import numpy as np
 
 from structlift.errors import StructliftError
 from structlift.model import Span
-from structlift.retrieval.characters import Class, Offsets, Words, as_array
+from structlift.text.words import Class, Offsets, Words, as_array
 
 # Characters per token in a word that starts with each class, near to what subword tokenizers give.
 _CHARACTERS_PER_TOKEN = np.full(len(Class), 3)
@@ -38,7 +38,7 @@ def count_tokens(text: str, tokenizer: str | None) -> int:
     return len(token_starts(Words(text), tokenizer))
 
 
-class Meter:
+class TokenCounter:
     """Prices spans of one text, which is tokenised once. A price includes the blank line that follows the span."""
 
     def __init__(self, words: Words, tokenizer: str | None) -> None:

@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 
 from structlift.model import ROLES, Link, Role, iou
-from structlift.scoring.normalise import strict_title
 from structlift.scoring.pairing import assign_within, ned
+from structlift.text.typography import strict_title
 
 Verdict = Literal["right", "wrong", "missing", "invented"]
 VERDICTS: tuple[Verdict, ...] = ("right", "wrong", "missing", "invented")

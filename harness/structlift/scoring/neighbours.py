@@ -7,6 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from structlift.text.folding import codes_of
+from structlift.text.grams import gram_hashes
+
 Indices = NDArray[np.int64]
 
 _SHINGLE = 6
@@ -41,11 +44,8 @@ class _Shingles(NamedTuple):
 
 def _shingles(texts: Sequence[str], every: bool) -> _Shingles:
     padded = [text.ljust(_SHINGLE) for text in texts]
-    codes = np.frombuffer("".join(padded).encode("utf-32-le", "surrogatepass"), np.uint32)
-    hashes = np.zeros(len(codes) - _SHINGLE + 1, np.uint32)
-    for shift in range(_SHINGLE):
-        hashes += codes[shift : shift + len(hashes)]
-        hashes *= np.uint32(0x9E3779B1)
+    codes = codes_of("".join(padded))
+    hashes = gram_hashes(codes, _SHINGLE)
     lengths = np.array([len(text) for text in padded])
     ends = np.cumsum(lengths)
     kept = np.repeat((lengths < _SHORT_TEXT) | every, lengths)

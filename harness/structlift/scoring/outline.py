@@ -3,8 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from structlift.model import Heading, parents
-from structlift.scoring.normalise import strict_title
 from structlift.scoring.pairing import assign_within, ned_matrix
+from structlift.text.typography import strict_title
 
 Outline = Iterable[Heading | tuple[int, str]]
 

@@ -30,11 +30,6 @@ def assign(costs: Costs) -> Pairs:
     """The cheapest pairing of rows with columns."""
     if min(costs.shape) == 0:
         return []
-    # Mostly each has one clear favourite of its own, and that spares importing SciPy.
-    axis = int(costs.shape[0] <= costs.shape[1])
-    rows, columns = np.nonzero(costs == costs.min(axis, keepdims=True))
-    if len(rows) == len(set(rows)) == len(set(columns)):
-        return list(zip(rows.tolist(), columns.tolist(), strict=True))
     from scipy.optimize import linear_sum_assignment
 
     rows, columns = linear_sum_assignment(costs)

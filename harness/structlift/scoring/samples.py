@@ -5,14 +5,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-import regex
 from rapidfuzz.distance import Levenshtein
 
 from structlift.errors import LimitError, StructliftError
+from structlift.text.words import Words
 
 Attributes = Mapping[str, Any]
-
-_WORD = regex.compile(r"\p{Han}|[\w--\p{Han}]+|\S", regex.V1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +60,8 @@ def formula_sample(gold: str, pred: str, protocol: str, attributes: Attributes) 
 
 def word_sample(score: str, gold: str, pred: str, attributes: Attributes) -> Sample:
     """NLTK's sentence BLEU (`bleu`) or METEOR (`meteor`), over words, signs and single Han characters."""
-    return Sample(score, float(_word_metric(score)([_WORD.findall(gold)], _WORD.findall(pred))), 1, attributes)
+    wanted, given = Words(gold).with_signs(), Words(pred).with_signs()
+    return Sample(score, float(_word_metric(score)([wanted], given)), 1, attributes)
 
 
 def _word_metric(score: str) -> Callable[[list[list[str]], list[str]], float]:

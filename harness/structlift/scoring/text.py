@@ -12,9 +12,9 @@ from typing import NamedTuple
 from rapidfuzz.distance import Levenshtein
 
 from structlift.model import Block, Document, Kind
-from structlift.scoring.normalise import strict_text, without_idle_spaces
 from structlift.scoring.pairing import pair_alike
 from structlift.scoring.reordering import cut_alike, reorder, stretches
+from structlift.text.typography import strict_text, without_idle_spaces
 
 _BULLET = re.compile(r"\A[-•·▪●◦■*] ")
 _LONE_FORMULA = re.compile(r"\$[^$]+\$")

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from structlift.recovery.damage import damaged_part
+from structlift.retrieval.ranking import retriever_named
 from structlift.study.conditions import (
     BASELINE,
     SHARED,
@@ -102,7 +103,7 @@ def _swept(main: list[Condition], study: Study, sweep: Sweep) -> Iterator[Condit
             str(value): replace(search, passage_size=value)
             for value in sorted({search.passage_size, *sweep.passage_size})
         },
-        "ranker": {str(value): replace(search, ranker=value) for value in (search.ranker, *sweep.ranker)},
+        "ranker": {name: replace(search, retriever=retriever_named(name)) for name in (study.ranker, *sweep.ranker)},
     }
     for setting, steps in settings.items():
         for step, swept in steps.items() if len(steps) > 1 else ():

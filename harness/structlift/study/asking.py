@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import lru_cache
 
-from structlift.answering.grading import exact_match, grade, token_f1
+from structlift.answering.grading import grade
 from structlift.answering.judge import judge_prompt, read_verdict
 from structlift.llm import Model, ModelSettings, Reply, fill
 from structlift.retrieval.packing import render
@@ -14,7 +14,7 @@ from structlift.study.rows import ANSWERED, Row
 from structlift.study.searching import Searched
 from structlift.study.settings import Study
 
-Waiting = tuple[list[Row], list[tuple[Row, Future[Reply]]]]
+Waiting = tuple[Searched, list[Row], list[tuple[Row, Future[Reply]]]]
 
 # Rows leave in order, so a slow reply holds back the rest; this many may pass it meanwhile.
 _ROWS_AHEAD = 8192
@@ -32,7 +32,7 @@ class Prompts:
 
 def answer(
     study: Study, conditions: Sequence[Condition], documents: Iterable[Searched], open: Callable[[ModelSettings], Model]
-) -> Iterator[list[Row]]:
+) -> Iterator[tuple[Searched, list[Row]]]:
     """Each question's rows, in order. Asking begins with the first document, while later ones are searched."""
     prompts, judge_template = Prompts(study), study.prompt("judge")
     models = [open(condition.answerer) if condition.answerer else None for condition in conditions]
@@ -40,23 +40,31 @@ def answer(
 
     def ask(rows: list[Row], searched: Searched) -> Waiting:
         asked = zip(rows, conditions, models, strict=True)
-        return rows, [(r, model.submit(prompts.of(r, c, searched))) for r, c, model in asked if model and not r.failed]
+        return (
+            searched,
+            rows,
+            [(r, model.submit(prompts.of(r, c, searched))) for r, c, model in asked if model and not r.failed],
+        )
 
-    def grade_and_refer(rows: list[Row], replies: list[tuple[Row, Future[Reply]]]) -> Waiting:
+    def grade_and_refer(searched: Searched, rows: list[Row], replies: list[tuple[Row, Future[Reply]]]) -> Waiting:
         for row, reply in replies:
             _grade(row, reply.result())
-        return rows, [
-            (row, judge.submit(judge_prompt(judge_template, row.question, row.reply, row.answers)))
-            for row in rows
-            if judge and row.reply and row.correct is False
-        ]
+        return (
+            searched,
+            rows,
+            [
+                (row, judge.submit(judge_prompt(judge_template, row.question, row.reply, row.answers)))
+                for row in rows
+                if judge and row.reply and row.correct is False
+            ],
+        )
 
     ahead = max(_ROWS_AHEAD // len(conditions), 1)
     asked = _held_back((ask(rows, searched) for searched in documents for rows in searched.rows), ahead)
-    for rows, verdicts in _held_back((grade_and_refer(*waiting) for waiting in asked), ahead):
+    for searched, rows, verdicts in _held_back((grade_and_refer(*waiting) for waiting in asked), ahead):
         for row, verdict in verdicts:
             _apply_verdict(row, verdict.result())
-        yield rows
+        yield searched, rows
 
 
 def _held_back(items: Iterable[Waiting], most: int) -> Iterator[Waiting]:
@@ -64,7 +72,7 @@ def _held_back(items: Iterable[Waiting], most: int) -> Iterator[Waiting]:
     waiting: deque[Waiting] = deque()
     for item in items:
         waiting.append(item)
-        while waiting and (len(waiting) > most or all(reply.done() for _, reply in waiting[0][1])):
+        while waiting and (len(waiting) > most or all(reply.done() for _, reply in waiting[0][2])):
             yield waiting.popleft()
     yield from waiting
 
@@ -73,12 +81,12 @@ def _grade(row: Row, reply: Reply) -> None:
     row.status, row.detail = reply.status, reply.detail
     if row.status == ANSWERED:
         row.reply = reply.text
-        row.correct, row.exact_match, row.f1 = _marks(reply.text, tuple(row.answers), row.question)
+        row.correct = _is_right(reply.text, tuple(row.answers), row.question)
 
 
 @lru_cache(maxsize=256)  # Conditions often draw the same reply.
-def _marks(reply: str, references: tuple[str, ...], question: str) -> tuple[bool, bool, float]:
-    return grade(reply, references, question=question), exact_match(reply, references), token_f1(reply, references)
+def _is_right(reply: str, references: tuple[str, ...], question: str) -> bool:
+    return grade(reply, references, question=question)
 
 
 def _apply_verdict(row: Row, reply: Reply) -> None:

@@ -8,6 +8,7 @@ from typing import Literal, cast
 from structlift.errors import StructliftError, suggest
 from structlift.llm import ModelSettings
 from structlift.recovery.damage import DamageKind, Part
+from structlift.retrieval.ranking import retriever_named
 from structlift.retrieval.search import Search
 from structlift.study.settings import Study
 
@@ -75,6 +76,10 @@ class Condition:
     reference: str | None = None
     facet: Facet | None = None
 
+    @property
+    def is_control(self) -> bool:
+        return self.mode in ("closed-book", "gold-evidence") or isinstance(self.outline, Shuffled)
+
 
 def plan_conditions(study: Study, parts: Parts) -> list[Condition]:
     """The study's own conditions, the baseline first, each tied to its counterpart under the reference."""
@@ -93,7 +98,7 @@ def plan_conditions(study: Study, parts: Parts) -> list[Condition]:
 
 
 def parse_condition(name: str, study: Study, parts: Parts) -> Condition:
-    search = Search(study.budget, study.passage_size, study.ranker)
+    search = Search(study.budget, study.passage_size, retriever_named(study.ranker))
     body, _, text = name.partition("@")
     if text and text not in study.contents:
         raise StructliftError(f"Condition {name!r}: {text!r} is not in `contents`. {suggest(text, study.contents)}")

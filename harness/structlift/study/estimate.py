@@ -10,7 +10,7 @@ from structlift.study.settings import Study
 
 
 @dataclass
-class Bill:
+class CostEstimate:
     """`requests` are those not yet cached. `cost` assumes every reply reaches its cap, and is None if unpriced.
 
     `not_counted` names the kinds of request whose number cannot be known without making them.
@@ -27,10 +27,10 @@ class Bill:
     cost: float | None = 0.0
 
 
-def estimate(study: Study, runner: Runner) -> Bill:
+def estimate(study: Study, runner: Runner) -> CostEstimate:
     runner.survey()
     uncounted = [*runner.preparing_requests, *(["the judge"] if study.judge else [])]
-    bill = Bill(runner.question_count, [condition.name for condition in runner.conditions], uncounted)
+    expected = CostEstimate(runner.question_count, [condition.name for condition in runner.conditions], uncounted)
     models = [runner.model(condition.answerer) if condition.answerer else None for condition in runner.conditions]
     prompts, seen = Prompts(study), set()
     for searched in runner.searched():
@@ -38,18 +38,18 @@ def estimate(study: Study, runner: Runner) -> Bill:
             for row, condition, model in zip(rows, runner.conditions, models, strict=True):
                 if model is None:
                     continue
-                bill.prompts += 1
+                expected.prompts += 1
                 prompt = prompts.of(row, condition, searched)
                 if (key := (id(model), sha256(prompt.encode()).digest())) in seen:
                     continue
                 seen.add(key)
                 if model.is_cached(prompt):
-                    bill.cache_hits += 1
+                    expected.cache_hits += 1
                     continue
                 read, written = count_tokens(prompt, study.tokenizer), model.settings.reply_cap()
-                bill.requests += 1
-                bill.prompt_tokens += read
-                bill.most_completion_tokens += written
+                expected.requests += 1
+                expected.prompt_tokens += read
+                expected.most_completion_tokens += written
                 cost = model.settings.cost(read, written)
-                bill.cost = None if cost is None or bill.cost is None else bill.cost + cost
-    return bill
+                expected.cost = None if cost is None or expected.cost is None else expected.cost + cost
+    return expected

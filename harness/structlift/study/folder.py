@@ -14,13 +14,17 @@ import orjson
 from filelock import FileLock, Timeout
 
 from structlift.errors import InputError, StructliftError
-from structlift.readers.files import File, write_atomically
+from structlift.readers.files import File
 from structlift.study.conditions import Condition, Facet
+from structlift.study.metrics import metrics
+from structlift.study.migrations import migrated_recipe, migrated_row
 from structlift.study.recipe import Recipe, differences
+from structlift.study.rows import Row
 from structlift.study.survey import Findings
 from structlift.validation import validate
+from structlift.writing.files import new_folder, write_atomically
 
-FORMAT = 1
+FORMAT = 2
 
 _RECIPE, _ROWS, _DOCUMENTS, _TEXTS = "recipe.json", "rows.jsonl", "documents.jsonl", "texts.jsonl"
 _LINE_FILES = (_ROWS, _DOCUMENTS, _TEXTS)
@@ -40,11 +44,12 @@ class StoredCondition:
     baseline: str | None
     reference: str | None
     facet: Facet | None
+    is_control: bool
 
     @classmethod
     def of(cls, c: Condition) -> "StoredCondition":
         outline, links, text = (key if isinstance(key, str) else None for key in (c.outline, c.links, c.text))
-        return cls(c.name, c.mode, outline, links, text, c.baseline, c.reference, c.facet)
+        return cls(c.name, c.mode, outline, links, text, c.baseline, c.reference, c.facet, c.is_control)
 
 
 class StoredRun:
@@ -57,18 +62,18 @@ class StoredRun:
         stored = File(folder / _RECIPE).json
         if not isinstance(stored, dict) or not {"format", "conditions", "recipe"} <= stored.keys():
             raise InputError(folder / _RECIPE, "this is not a run's recipe")
-        if stored["format"] != FORMAT:
+        if stored["format"] not in range(1, FORMAT + 1):
             raise InputError(folder, f"this run has format {stored['format']}; upgrade structlift to open it")
-        self.recipe: Recipe = stored["recipe"]
-        self._stored = stored
+        self._format, self._stored = stored["format"], migrated_recipe(stored)
+        self.recipe: Recipe = self._stored["recipe"]
 
     @cached_property
     def conditions(self) -> list[StoredCondition]:
         return validate(list[StoredCondition], self._stored["conditions"], self.folder / _RECIPE)
 
     def rows(self) -> Iterator[dict[str, Any]]:
-        """The fields of `Row`. A question's rows are adjacent, in the order of the conditions."""
-        return self._lines(_ROWS)
+        """The fields of `Row` and each metric. A question's rows are adjacent, in the order of the conditions."""
+        return (migrated_row(row, self._format) for row in self._lines(_ROWS))
 
     def documents(self) -> Iterator[Findings]:
         return (validate(Findings, line, self.folder / _DOCUMENTS) for line in self._lines(_DOCUMENTS))
@@ -96,8 +101,8 @@ class RunWriter:
     def add_texts(self, doc: str | None, texts: dict[str, str]) -> None:
         self._write(_TEXTS, {"doc": doc, "texts": texts})
 
-    def add_row(self, row: object) -> None:
-        self._write(_ROWS, row)
+    def add_row(self, row: Row, context: str) -> None:
+        self._write(_ROWS, vars(row) | {name: metric.measure(row, context) for name, metric in metrics().items()})
 
     def finish(self, conditions: Sequence[Condition], overwrite: bool) -> Path | None:
         """Put the run in place. An earlier one with other answers moves to a subfolder, which is returned."""
@@ -106,8 +111,7 @@ class RunWriter:
         folder, staged, kept = self._folder, self._folder / _UNFINISHED, None
         earlier = [folder / name for name in _RESULTS if (folder / name).exists()]
         if not overwrite and folder / _ROWS in earlier and not filecmp.cmp(folder / _ROWS, staged / _ROWS, False):
-            kept = next(path for number in count(1) if not (path := folder / f"earlier-{number}").exists())
-            kept.mkdir()
+            kept = new_folder(folder, "earlier")
         for path in earlier:
             path.replace(kept / path.name) if kept else path.unlink()
         for name in _LINE_FILES:

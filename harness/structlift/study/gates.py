@@ -7,7 +7,7 @@ import numpy as np
 
 from structlift.errors import StructliftError, suggest
 from structlift.study.folder import StoredRun
-from structlift.study.marks import Marks, mean
+from structlift.study.metric_table import MetricTable, mean
 from structlift.study.summary import Summary
 
 
@@ -45,7 +45,7 @@ def below_thresholds(summary: Summary, thresholds: Sequence[Threshold]) -> Itera
 
 def below_earlier(run: StoredRun, earlier: StoredRun, measure: str, tolerance: float) -> Iterator[str]:
     """Conditions are paired by name and questions by id, so that new questions cause no false alarm."""
-    now, then = Marks(run), Marks(earlier)
+    now, then = MetricTable(run), MetricTable(earlier)
     _, here, there = np.intersect1d(now.ids, then.ids, return_indices=True)
     for name in then.names:
         change = mean(now.of(name, measure)[here] - then.of(name, measure)[there]) if name in now.names else None

@@ -12,7 +12,7 @@ from structlift.scoring.structure import structure_scores
 from structlift.study.conditions import SHARED, Condition, Damaged, OwnText, StructureKey, TextKey
 from structlift.study.inputs import Case
 from structlift.study.settings import Study
-from structlift.study.survey import Findings, Holding, Scores
+from structlift.study.survey import Findings, Scores, StructureStats
 from structlift.study.workbench import Workbench
 
 _LOST_BELOW = 0.5
@@ -52,15 +52,17 @@ def prepare(
             if structure and structure not in texts[key].overlays:
                 texts[key].overlays[structure] = bench.overlay(structure, key)
 
-    holdings = {name: Holding.of(bench.structure(name), bench.anchoring(name).unanchored) for name in study.structures}
+    stats = {
+        name: StructureStats.of(bench.structure(name), bench.anchoring(name).unanchored) for name in study.structures
+    }
     for key, text in texts.items():
         if isinstance(key, OwnText) and text.content and bench.text(key) is not bench.text():
-            holdings[key.structure].parts.append("text")
+            stats[key.structure].parts.append("text")
     named = {key: text for key, text in texts.items() if isinstance(key, str)}
     findings = Findings(
         case.document.id,
         bench.text().pages,
-        holdings,
+        stats,
         _source_scores(study, bench) | _damage_scores(conditions, bench),
         {name: len(text.content) for name, text in named.items()},
         {name: _lost(case.questions, text.evidence) for name, text in named.items()},

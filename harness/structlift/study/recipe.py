@@ -10,6 +10,7 @@ from typing import Any, get_args
 import orjson
 
 from structlift.readers import Entry
+from structlift.remembering import file_digest
 from structlift.study.inputs import Case
 from structlift.study.settings import PromptName, Study
 
@@ -30,13 +31,10 @@ def make_recipe(study: Study, cases: Sequence[Case], limit: int | None) -> Recip
     if study.ablation:
         settings["ablation"]["sweep"]["answerer"] = [model.recipe() for model in study.ablation.sweep.answerer]
 
-    @cache
-    def file_digest(path: Path) -> bytes:
-        with path.open("rb") as stream:
-            return hashlib.file_digest(stream, "sha256").digest()
+    digest_of = cache(file_digest)
 
     def entries_hash(entries: Iterable[Entry | None]) -> str:
-        return _hash(b"".join(map(file_digest, entry.paths)) if entry else b"absent" for entry in entries)
+        return _hash(b"".join(map(digest_of, entry.paths)) if entry else b"absent" for entry in entries)
 
     files = (name for name, source in study.structures.items() if source.path)
     return {

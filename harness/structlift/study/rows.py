@@ -12,7 +12,7 @@ Blame = Literal["parsing", "structure", "retrieval", "reading", "no_evidence"]
 ANSWERED, UNASKED = "ok", "unasked"
 
 
-@dataclass(slots=True)
+@dataclass
 class Row:
     """`context` is in the order shown: spans of the text named by `text`, and heading lines as strings."""
 
@@ -34,8 +34,6 @@ class Row:
     reply: str | None = None
     correct: bool | None = None
     judged: bool = False
-    exact_match: bool | None = None
-    f1: float | None = None
     blame: Blame | None = None
 
     @property

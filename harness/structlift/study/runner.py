@@ -15,6 +15,7 @@ from structlift.llm import Model, ModelSettings, open_model
 from structlift.parallel import map_documents
 from structlift.recovery.damage import Part
 from structlift.retrieval.languages import check_language
+from structlift.retrieval.packing import render
 from structlift.study.ablation import plan_ablation
 from structlift.study.asking import answer
 from structlift.study.blame import Blamer
@@ -117,10 +118,11 @@ class Runner:
         blamer = Blamer(self.conditions, self._study.reference)
         stage, total = "Answering" if self._study.answerer else "Searching", self.question_count
         self._options.progress(stage, 0, total)
-        for done, rows in enumerate(answer(self._study, self.conditions, stored(self.searched()), self.model), 1):
+        answered = answer(self._study, self.conditions, stored(self.searched()), self.model)
+        for done, (searched, rows) in enumerate(answered, 1):
             blamer.assign(rows)
             for row in rows:
-                writer.add_row(row)
+                writer.add_row(row, render(searched.texts[row.text], row.context))
             self._options.progress(stage, done, total)
 
     @property
@@ -139,7 +141,8 @@ class Runner:
 
     @property
     def _embeds(self) -> bool:
-        return any(condition.search.ranker != "bm25" for condition in self.conditions)
+        swept = self._study.ablation.sweep.ranker if self._study.ablation else ()
+        return bool({"dense", "hybrid"} & {self._study.ranker, *swept})
 
     @property
     def _picks(self) -> bool:

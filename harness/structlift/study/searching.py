@@ -1,13 +1,14 @@
 """The second pass over a document: a context for each question under each condition."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from structlift.answering.picking import Picker
 from structlift.model import Overlay, Question
 from structlift.retrieval.evidence import Evidence
 from structlift.retrieval.matching import Embed
 from structlift.retrieval.packing import Context
+from structlift.retrieval.reranking import SectionsFirst
 from structlift.retrieval.search import Searcher
 from structlift.study.conditions import Condition, Damaged, OwnText, TextKey
 from structlift.study.preparation import Prepared, Text
@@ -55,7 +56,8 @@ def _rows(
         contexts = [searcher.context_of(row.evidence, condition.search.budget) for row in rows]
     elif condition.mode == "pick" and picker and sections:
         picks = picker.pick(sections, [question.text for question in questions])
-        contexts = searcher.contexts(overlay, condition.search, [pick.sections for pick in picks])
+        reranker = SectionsFirst({row.question: pick.sections for row, pick in zip(rows, picks, strict=True)})
+        contexts = searcher.contexts(overlay, replace(condition.search, reranker=reranker))
         for row, pick in zip(rows, picks, strict=True):
             if pick.failure:
                 row.status, row.detail = f"pick_{pick.failure}", pick.detail

@@ -1,16 +1,13 @@
 """The study file."""
 
-import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self, TypeVar, get_args
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import (
     AfterValidator,
-    BaseModel,
     BeforeValidator,
-    ConfigDict,
     Field,
     ValidationInfo,
     field_validator,
@@ -22,7 +19,8 @@ from structlift.llm import ModelSettings, load_prompt
 from structlift.model import LabelledBy
 from structlift.readers.files import File
 from structlift.recovery.damage import DamageKind
-from structlift.retrieval.matching import Ranker
+from structlift.retrieval.ranking import retriever_named
+from structlift.typed_settings import AnyCase, OneOrMore, Place, Settings, beside_the_file
 from structlift.validation import validate
 
 # The structure, and the folder, that holds a review's corrections.
@@ -41,27 +39,18 @@ PromptName = Literal[
 ]
 
 
-def _beside_the_file(path: Path, info: ValidationInfo) -> Path:
-    folder: Path = info.context["folder"] if info.context else Path()
-    expanded = os.path.expandvars(path).replace("\\", "/")
-    place = (folder / Path(expanded).expanduser()).resolve()
-    if (unset := re.match(r"\$\{?(\w+)", expanded)) and not place.exists():
-        raise ValueError(f"the environment variable {unset[1]} is not set")
-    return place
-
-
 def _plain_name(name: str) -> str:
     if not re.fullmatch(r"\w[\w.-]*", name):
         raise ValueError(f"the name {name!r} may hold only letters, digits, dots, hyphens and underscores")
     return name
 
 
-def _lower(value: Any) -> Any:
-    return value.lower() if isinstance(value, str) else value
-
-
-def _listed(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
+def _known_ranker(name: str) -> str:
+    try:
+        retriever_named(name)
+    except StructliftError as error:
+        raise ValueError(error) from None
+    return name
 
 
 def _colon_kept(value: Any) -> Any:
@@ -69,29 +58,12 @@ def _colon_kept(value: Any) -> Any:
     return ":".join(map(str, *value.items())) if isinstance(value, Mapping) and len(value) == 1 else value
 
 
-Item = TypeVar("Item")
-OneOrMore = Annotated[tuple[Item, ...], BeforeValidator(_listed)]
-AnyCase = Annotated[Item, BeforeValidator(_lower)]
-Place = Annotated[Path, AfterValidator(_beside_the_file)]
 Name = Annotated[str, AfterValidator(_plain_name)]
+Ranker = Annotated[str, AfterValidator(_known_ranker)]
 Tokens = Annotated[int, Field(ge=16, le=10_000_000)]
 
 
-class _Settings(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
-
-    @model_validator(mode="before")
-    @classmethod
-    def _as_typed(cls, value: Any) -> Any:
-        """Letter case does not matter in a setting's name, and a blank setting has its default."""
-        if not isinstance(value, Mapping):
-            return value
-        if len(set(map(_lower, value))) < len(value):
-            raise ValueError("a setting is given twice, in different letter case")
-        return {_lower(name): setting for name, setting in value.items() if setting is not None}
-
-
-class Source(_Settings):
+class Source(Settings):
     """Where a structure comes from. With `path`, `from` fills in the documents that have no file there."""
 
     path: Place | None = None
@@ -113,26 +85,26 @@ class Source(_Settings):
         return self
 
 
-class Damage(_Settings):
+class Damage(Settings):
     structure: str | None = None
     kinds: OneOrMore[AnyCase[DamageKind]] = get_args(DamageKind)
     rates: OneOrMore[Annotated[float, Field(gt=0, le=1)]] = (0.25, 0.5, 1.0)
 
 
-class Sweep(_Settings):
+class Sweep(Settings):
     budget: OneOrMore[Tokens] = ()
     passage_size: OneOrMore[Tokens] = ()
     ranker: OneOrMore[AnyCase[Ranker]] = ()
     answerer: OneOrMore[ModelSettings] = ()
 
 
-class Ablation(_Settings):
+class Ablation(Settings):
     damage: Damage | None = None
     repair: OneOrMore[str] = ()
     sweep: Sweep = Sweep()
 
 
-class Study(_Settings):
+class Study(Settings):
     format: Literal[1] = 1
     documents: Place
     questions: Place
@@ -169,7 +141,7 @@ class Study(_Settings):
     @field_validator("tokenizer")
     @classmethod
     def _tokenizer_file(cls, name: str, info: ValidationInfo) -> str:
-        return str(_beside_the_file(Path(name), info)) if name.endswith(".json") else name
+        return str(beside_the_file(Path(name), info)) if name.endswith(".json") else name
 
     @model_validator(mode="after")
     def _names_exist(self) -> Self:

@@ -32,9 +32,9 @@ class Estimate:
 
 @dataclass(frozen=True)
 class Difference(Estimate):
-    """`real` says that the interval excludes zero. If not, `more_documents` would probably settle it."""
+    """`significant` says that the interval excludes zero. If not, `more_documents` would probably settle it."""
 
-    real: bool
+    significant: bool
     more_documents: int | None
 
 
@@ -71,10 +71,10 @@ def estimate_difference(values: Values, others: Values, documents: Labels, compa
     # When every question moved alike, allow for one that might not have.
     error = math.sqrt(sample.variance) or 1 / sample.questions
     margin = sample.critical(error_rate) * error
-    real = abs(sample.mean) > margin
+    significant = abs(sample.mean) > margin
     interval = (max(sample.mean - margin, -1.0), min(sample.mean + margin, 1.0))
-    more = None if real or abs(sample.mean) < 1e-9 else _more_documents(sample, error, error_rate)
-    return Difference(sample.mean, interval, sample.questions, sample.documents, real, more)
+    more = None if significant or abs(sample.mean) < 1e-9 else _more_documents(sample, error, error_rate)
+    return Difference(sample.mean, interval, sample.questions, sample.documents, significant, more)
 
 
 @dataclass(frozen=True)

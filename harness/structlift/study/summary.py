@@ -10,7 +10,7 @@ import orjson
 
 from structlift.study.conditions import Facet
 from structlift.study.folder import StoredCondition, StoredRun
-from structlift.study.marks import Marks, mean
+from structlift.study.metric_table import MetricTable, mean
 from structlift.study.recipe import Recipe
 from structlift.study.settings import VERIFIED
 from structlift.study.statistics import Difference, estimate_difference, estimate_share
@@ -26,20 +26,19 @@ _MOST_VALUES_OF_A_TAG = 30
 class Outcome:
     """One condition. Accuracy is over the `scored` rows, and recall over the `with_evidence` ones.
 
+    Each metric's mean is an attribute too, such as `outcome.accuracy`.
+
     `lift` is from `baseline`, and `gap` from `reference`. `share_recovered` is this lift over the reference's,
-    given only where the reference's is real.
+    given only where the reference's is significant.
     """
 
+    condition: StoredCondition
     questions: int
     scored: int
     failed: int
     failures: dict[str, int]
-    accuracy: float | None
-    exact_match: float | None
-    f1: float | None
     with_evidence: int
-    evidence_recall: float | None
-    context_tokens: float | None
+    means: dict[str, float | None]
     intervals: dict[Measure, tuple[float, float] | None]
     baseline: str | None
     lift: dict[Measure, Difference | None]
@@ -50,8 +49,13 @@ class Outcome:
     blame: dict[str, int]
     facet: Facet | None
 
-    def value(self, measure: Measure) -> float | None:
-        return self.accuracy if measure == "accuracy" else self.evidence_recall
+    def value(self, metric: str) -> float | None:
+        return self.means[metric]
+
+    def __getattr__(self, metric: str) -> float | None:
+        if metric not in vars(self).get("means", ()):
+            raise AttributeError(metric)
+        return self.value(metric)
 
 
 @dataclass(frozen=True)
@@ -96,33 +100,36 @@ class Summary:
         return {name: outcome for name, outcome in self.conditions.items() if outcome.facet is None}
 
     def as_json(self) -> dict[str, Any]:
-        return dict(orjson.loads(orjson.dumps(self)))
+        found: dict[str, Any] = orjson.loads(orjson.dumps(self))
+        for outcome in found["conditions"].values():
+            outcome |= outcome.pop("means")
+        return found
 
 
 def summarise(run: StoredRun) -> Summary:
-    marks, survey = Marks(run), Survey()
+    measured, survey = MetricTable(run), Survey()
     for findings in run.documents():
         survey.add(findings)
     main = [condition for condition in run.conditions if condition.facet is None]
     names = [condition.name for condition in main]
     reference = run.recipe["settings"]["reference"]
     headline: Measure = "accuracy" if run.recipe["models"]["answerer"] else "evidence_recall"
-    lifts, gaps = (_differences(run.conditions, marks, to) for to in ("baseline", "reference"))
-    tags = dict.fromkeys(tag for tags in marks.tags for tag in tags)
-    values_of = {tag: [tags.get(tag, "") for tags in marks.tags] for tag in tags}
+    lifts, gaps = (_differences(run.conditions, measured, to) for to in ("baseline", "reference"))
+    tags = dict.fromkeys(tag for tags in measured.tags for tag in tags)
+    values_of = {tag: [tags.get(tag, "") for tags in measured.tags] for tag in tags}
     return Summary(
-        {c.name: _outcome(c, marks, survey, lifts, gaps) for c in run.conditions},
+        {c.name: _outcome(c, measured, survey, lifts, gaps) for c in run.conditions},
         headline,
-        len(marks.ids),
-        len(set(marks.docs)),
-        dict(marks.labellers),
+        len(measured.ids),
+        len(set(measured.docs)),
+        dict(measured.labellers),
         reference,
         survey.structures,
         {name: survey.scores(name) for name in survey.structures if survey.scores(name)},
-        _contest(main, marks, headline, _yardsticks(run.recipe, survey)),
-        marks.details,
-        {tag: _slices(of, marks, names) for tag, of in values_of.items() if len(set(of)) <= _MOST_VALUES_OF_A_TAG},
-        _slices(marks.docs, marks, names),
+        _contest(main, measured, headline, _yardsticks(run.recipe, survey)),
+        measured.details,
+        {tag: _slices(of, measured, names) for tag, of in values_of.items() if len(set(of)) <= _MOST_VALUES_OF_A_TAG},
+        _slices(measured.docs, measured, names),
         run.recipe,
     )
 
@@ -130,7 +137,7 @@ def summarise(run: StoredRun) -> Summary:
 _Differences = dict[str, dict[Measure, Difference | None]]
 
 
-def _differences(conditions: Sequence[StoredCondition], marks: Marks, to: str) -> _Differences:
+def _differences(conditions: Sequence[StoredCondition], measured: MetricTable, to: str) -> _Differences:
     """Intervals are corrected for the number of differences that are read together: one table's column."""
 
     def table(condition: StoredCondition) -> object:
@@ -142,7 +149,10 @@ def _differences(conditions: Sequence[StoredCondition], marks: Marks, to: str) -
         c.name: {
             measure: getattr(c, to)
             and estimate_difference(
-                marks.of(c.name, measure), marks.of(getattr(c, to), measure), marks.documents, together[table(c)]
+                measured.of(c.name, measure),
+                measured.of(getattr(c, to), measure),
+                measured.documents,
+                together[table(c)],
             )
             for measure in MEASURES
         }
@@ -150,27 +160,26 @@ def _differences(conditions: Sequence[StoredCondition], marks: Marks, to: str) -
     }
 
 
-def _outcome(c: StoredCondition, marks: Marks, survey: Survey, lifts: _Differences, gaps: _Differences) -> Outcome:
+def _outcome(
+    c: StoredCondition, measured: MetricTable, survey: Survey, lifts: _Differences, gaps: _Differences
+) -> Outcome:
     def share(measure: Measure) -> float | None:
         own, whole = lifts[c.name][measure], lifts[c.reference][measure] if c.reference else None
-        return own.value / whole.value if own and whole and whole.real and whole.value > 0 else None
+        return own.value / whole.value if own and whole and whole.significant and whole.value > 0 else None
 
-    shares = {measure: estimate_share(marks.of(c.name, measure), marks.documents) for measure in MEASURES}
+    shares = {measure: estimate_share(measured.of(c.name, measure), measured.documents) for measure in MEASURES}
     accuracy, recall = shares["accuracy"], shares["evidence_recall"]
     of_outline, of_links = survey.scores(c.outline or ""), survey.scores(c.links or "")
     scores = {part: score for part, score in of_links.items() if part != "outline"}
     scores |= {part: score for part, score in of_outline.items() if part == "outline"}
     return Outcome(
-        questions=len(marks.ids),
+        condition=c,
+        questions=len(measured.ids),
         scored=accuracy.questions if accuracy else 0,
-        failed=marks.failures[c.name].total(),
-        failures=dict(marks.failures[c.name]),
-        accuracy=accuracy.value if accuracy else None,
-        exact_match=mean(marks.of(c.name, "exact_match")),
-        f1=mean(marks.of(c.name, "f1")),
+        failed=measured.failures[c.name].total(),
+        failures=dict(measured.failures[c.name]),
         with_evidence=recall.questions if recall else 0,
-        evidence_recall=recall.value if recall else None,
-        context_tokens=mean(marks.of(c.name, "context_tokens")),
+        means={metric: mean(measured.of(c.name, metric)) for metric in measured.measures},
         intervals={measure: estimate.interval if estimate else None for measure, estimate in shares.items()},
         baseline=c.baseline,
         lift=lifts[c.name],
@@ -178,18 +187,18 @@ def _outcome(c: StoredCondition, marks: Marks, survey: Survey, lifts: _Differenc
         gap=gaps[c.name],
         share_recovered={measure: share(measure) for measure in MEASURES},
         structure_scores=survey.scores(c.name) if c.facet and c.facet.ablation == "damage" else scores,
-        blame=dict(marks.blame[c.name]),
+        blame=dict(measured.blame[c.name]),
         facet=c.facet,
     )
 
 
-def _slices(values: Sequence[str], marks: Marks, names: Sequence[str]) -> dict[str, Slice]:
+def _slices(values: Sequence[str], measured: MetricTable, names: Sequence[str]) -> dict[str, Slice]:
     labels, groups = np.unique(values, return_inverse=True)
 
     def means(measure: Measure) -> list[dict[str, float | None]]:
         found: list[dict[str, float | None]] = [{} for _ in labels]
         for name in names:
-            marked = marks.of(name, measure)
+            marked = measured.of(name, measure)
             totals, counts = np.bincount(groups, np.nan_to_num(marked)), np.bincount(groups, ~np.isnan(marked))
             for by_condition, total, count in zip(found, totals.tolist(), counts.tolist(), strict=True):
                 by_condition[name] = total / count if count else None
@@ -212,11 +221,13 @@ def _yardsticks(recipe: Recipe, survey: Survey) -> set[str]:
     }
 
 
-def _contest(main: Sequence[StoredCondition], marks: Marks, measure: Measure, barred: set[str]) -> Contest | None:
+def _contest(
+    main: Sequence[StoredCondition], measured: MetricTable, measure: Measure, barred: set[str]
+) -> Contest | None:
     def sources(condition: StoredCondition) -> set[str]:
         return {source for source in (condition.outline, condition.links, condition.text) if source}
 
-    means = {condition.name: mean(marks.of(condition.name, measure)) for condition in main}
+    means = {condition.name: mean(measured.of(condition.name, measure)) for condition in main}
     entrants = [c for c in main if sources(c) and not sources(c) & barred and means[c.name] is not None]
     ranked = sorted(entrants, key=lambda condition: -(means[condition.name] or 0))
     rival = next((condition for condition in ranked if not sources(condition) & sources(ranked[0])), None)
@@ -224,6 +235,6 @@ def _contest(main: Sequence[StoredCondition], marks: Marks, measure: Measure, ba
         return None
     # The two were chosen after seeing the results, so every pair counts as a comparison.
     pairs = len(ranked) * (len(ranked) - 1) // 2
-    leading, following = marks.of(ranked[0].name, measure), marks.of(rival.name, measure)
-    difference = estimate_difference(leading, following, marks.documents, pairs)
+    leading, following = measured.of(ranked[0].name, measure), measured.of(rival.name, measure)
+    difference = estimate_difference(leading, following, measured.documents, pairs)
     return Contest(ranked[0].name, rival.name, difference) if difference else None

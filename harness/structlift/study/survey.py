@@ -16,7 +16,7 @@ _EXAMPLES = 3
 
 
 @dataclass(frozen=True)
-class Holding:
+class StructureStats:
     """One source's structure for one document. `labelled_by` is None if it has none."""
 
     labelled_by: LabelledBy | None
@@ -27,7 +27,7 @@ class Holding:
     unanchored: list[Unanchored]
 
     @classmethod
-    def of(cls, structure: Structure | None, unanchored: tuple[Unanchored, ...]) -> "Holding":
+    def of(cls, structure: Structure | None, unanchored: tuple[Unanchored, ...]) -> "StructureStats":
         if structure is None:
             return cls(None, [], {}, 0, [], [])
         outline, links = structure.outline or (), structure.links or ()
@@ -60,7 +60,7 @@ class Findings:
 
     doc: str
     pages: int
-    structures: dict[str, Holding]
+    structures: dict[str, StructureStats]
     scores: dict[str, Scores]
     texts: dict[str, int]
     lost_evidence: dict[str, list[str]]
@@ -96,8 +96,8 @@ class Survey:
     def add(self, findings: Findings) -> None:
         self.documents += 1
         self.pages += findings.pages
-        for name, holding in findings.structures.items():
-            _add_holding(self.structures.setdefault(name, SourceTotals()), holding, findings.doc)
+        for name, stats in findings.structures.items():
+            _add_stats(self.structures.setdefault(name, SourceTotals()), stats, findings.doc)
         for name, length in findings.texts.items():
             totals = self.texts.setdefault(name, TextTotals())
             totals.characters += length
@@ -123,16 +123,16 @@ class Survey:
             yield from _source_lines(name, source)
 
 
-def _add_holding(totals: SourceTotals, holding: Holding, doc: str) -> None:
-    if holding.labelled_by is None:
+def _add_stats(totals: SourceTotals, stats: StructureStats, doc: str) -> None:
+    if stats.labelled_by is None:
         totals.missing.append(doc)
         return
-    totals.labelled_by = _plus(totals.labelled_by, {holding.labelled_by: 1})
-    totals.counts = _plus(totals.counts, holding.counts)
-    totals.unanchored = _plus(totals.unanchored, Counter(f"{failure.part}s" for failure in holding.unanchored))
-    totals.parts = sorted({*totals.parts, *holding.parts})
-    totals.depth = max(totals.depth, holding.depth)
-    for failure in holding.unanchored[: _EXAMPLES - len(totals.examples)]:
+    totals.labelled_by = _plus(totals.labelled_by, {stats.labelled_by: 1})
+    totals.counts = _plus(totals.counts, stats.counts)
+    totals.unanchored = _plus(totals.unanchored, Counter(f"{failure.part}s" for failure in stats.unanchored))
+    totals.parts = sorted({*totals.parts, *stats.parts})
+    totals.depth = max(totals.depth, stats.depth)
+    for failure in stats.unanchored[: _EXAMPLES - len(totals.examples)]:
         totals.examples.append(f"{failure.text[:60]!r} ({doc}{f', page {failure.page}' if failure.page else ''})")
 
 

@@ -78,7 +78,6 @@ class Workbench:
             return self.structure(source.start) if source.start else None
         if entry == self._case.document and len(entry.paths) == 1:
             structure = self.text().structure
-            self._anchorings[SHARED, name] = Anchoring(self.text().overlay, ())
         else:
             structure = entry.structure()
         return replace(structure, labelled_by=labeller(source, entry, structure))
@@ -117,4 +116,4 @@ def _unmarked(document: Document) -> Document:
         telling = block.kind in {Kind.HEADING, Kind.CAPTION, Kind.NOTE}
         return block._replace(kind=Kind.PARAGRAPH, level=None) if telling else block
 
-    return replace(document, blocks=tuple(map(plain, document.blocks)), overlay=Overlay())
+    return replace(document, blocks=tuple(map(plain, document.blocks)), overlay=Overlay(), unplaced=None)

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from structlift.answering.grading import vocabulary as known
-from structlift.answering.grading.figures import Figure, Quantity, Setting, same
+from structlift.answering.grading.figures import Amount, Quantity, Setting, same
 from structlift.answering.grading.rivals import Marked, other_thing, rival_figure, rival_phrase
 from structlift.answering.grading.terms import BREAKS, CONTENT, Term, read_terms
 from structlift.answering.grading.tokens import tidy
@@ -138,7 +138,7 @@ def _denies_answer(following: list[Term], asked: Asked) -> bool:
 
 def _essentials(reference: list[Term]) -> list[Term]:
     """The content, less what a figure already says: its direction, and the name of what it counts."""
-    figures = [term.figure for term in reference if isinstance(term.figure, Quantity)]
+    figures = [term.figure for term in reference if isinstance(term.figure, Amount)]
     if not figures:
         return [term for term in reference if term.role in CONTENT]
     signed = any(figure.direction for figure in figures)
@@ -165,7 +165,7 @@ def _has_words(said: set[str], required: list[Term], opening: Term, is_prose: bo
     return not vital and len(missing) <= (1 - PROSE_SHARE) * len(required)
 
 
-def _has_figures(asserted: list[Term], wanted: list[Figure], setting: Setting, in_order: bool) -> bool:
+def _has_figures(asserted: list[Term], wanted: list[Quantity], setting: Setting, in_order: bool) -> bool:
     given = [term.figure for term in asserted if term.figure]
     position = 0
     for figure in wanted:

@@ -16,7 +16,7 @@ _SUFFIXES = frozenset({"st", "nd", "rd", "th"})
 
 
 @dataclass(slots=True)
-class Quantity:
+class Amount:
     """`step` is the place value of the last written digit; `size` is the unit, in the base unit of `measure`."""
 
     number: float
@@ -43,7 +43,7 @@ class Date:
     swappable: bool = False
 
 
-Figure = Quantity | Date
+Quantity = Amount | Date
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,7 @@ class Setting:
     falling: bool = False
 
 
-def same(given: Figure, wanted: Figure, setting: Setting) -> bool:
+def same(given: Quantity, wanted: Quantity, setting: Setting) -> bool:
     if isinstance(wanted, Date):
         return isinstance(given, Date) and _same_date(given, wanted)
     if isinstance(given, Date):
@@ -66,7 +66,7 @@ def same(given: Figure, wanted: Figure, setting: Setting) -> bool:
     return _same_amount(given, wanted, setting) or _same_amount(_m_as_million(given), _m_as_million(wanted), setting)
 
 
-def compete(one: Figure, other: Figure) -> bool:
+def compete(one: Quantity, other: Quantity) -> bool:
     """Whether the two could answer the same question."""
     if isinstance(one, Date) or isinstance(other, Date) or one.is_year or other.is_year:
         return all(isinstance(figure, Date) or figure.is_year for figure in (one, other))
@@ -81,12 +81,12 @@ def _same_date(given: Date, wanted: Date) -> bool:
     return given.month == wanted.month and wanted.day in (0, given.day)
 
 
-def _m_as_million(quantity: Quantity) -> Quantity:
+def _m_as_million(quantity: Amount) -> Amount:
     is_m = (quantity.measure, quantity.size, quantity.scale) == ("length", 1, 1)
     return replace(quantity, measure="", scale=1e6) if is_m else quantity
 
 
-def _same_amount(given: Quantity, wanted: Quantity, setting: Setting) -> bool:
+def _same_amount(given: Amount, wanted: Amount, setting: Setting) -> bool:
     ratio = given.scale / wanted.scale
     if given.measure and wanted.measure:
         if given.measure != wanted.measure:
@@ -104,7 +104,7 @@ def _same_amount(given: Quantity, wanted: Quantity, setting: Setting) -> bool:
     return any(_rounds(given, wanted, ratio) for ratio in ratios)
 
 
-def _rounds(given: Quantity, wanted: Quantity, ratio: float) -> bool:
+def _rounds(given: Amount, wanted: Amount, ratio: float) -> bool:
     gap, step = abs(given.number) * ratio - abs(wanted.number), given.step * ratio
     if abs(gap) <= 1e-6 * min(step, wanted.step):
         return True
@@ -150,7 +150,7 @@ def _year(word: str) -> int:
     return int(word) if len(word) == 4 and word.isdecimal() and 1500 <= int(word) <= 2199 else 0
 
 
-def read_quantity(words: Sequence[str], at: int) -> tuple[Quantity, int] | None:
+def read_quantity(words: Sequence[str], at: int) -> tuple[Amount, int] | None:
     """The quantity that starts at `at`, with its sign, currency, scale and unit, and where it ends."""
     start, currency, negative, bracket = at, "", False, -1
     while at < start + 4:
@@ -184,7 +184,7 @@ def read_quantity(words: Sequence[str], at: int) -> tuple[Quantity, int] | None:
     return quantity, end
 
 
-def _numeral(words: Sequence[str], at: int) -> tuple[Quantity, int] | None:
+def _numeral(words: Sequence[str], at: int) -> tuple[Amount, int] | None:
     text = words[at]
     if not text.isdecimal():
         text = text.replace(".", "").replace(",", ".") if _OTHER_DECIMAL.fullmatch(text) else text.replace(",", "")
@@ -192,10 +192,10 @@ def _numeral(words: Sequence[str], at: int) -> tuple[Quantity, int] | None:
     if not (found := _NUMERAL.fullmatch(text)):
         return None
     step = 10.0 ** (int(found[3] or 0) - len(found[2] or ""))
-    return Quantity(float(text), step), at + 1 + (words[at + 1] in _SUFFIXES)
+    return Amount(float(text), step), at + 1 + (words[at + 1] in _SUFFIXES)
 
 
-def _spelled(words: Sequence[str], at: int) -> tuple[Quantity, int] | None:
+def _spelled(words: Sequence[str], at: int) -> tuple[Amount, int] | None:
     if words[at] not in known.NUMBER_WORDS and words[at] not in known.MULTIPLIERS:
         return None
     total = group = last = 0.0
@@ -213,10 +213,10 @@ def _spelled(words: Sequence[str], at: int) -> tuple[Quantity, int] | None:
             total, group, last = total + (group + last) * scale, 0, 0
         elif word != "and" or last or words[end + 1] not in known.NUMBER_WORDS:
             break
-    return Quantity((total + group + last) / scale, scale=scale), end
+    return Amount((total + group + last) / scale, scale=scale), end
 
 
-def _read_units(words: Sequence[str], at: int, quantity: Quantity) -> int:
+def _read_units(words: Sequence[str], at: int, quantity: Amount) -> int:
     if quantity.measure in known.CURRENCIES and words[at] in known.MONEY_SCALES:
         quantity.scale, at = known.MONEY_SCALES[words[at]], at + 1
     for _ in range(2):

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from structlift.answering.grading import vocabulary as known
-from structlift.answering.grading.figures import Figure, Quantity, compete
+from structlift.answering.grading.figures import Amount, Quantity, compete
 from structlift.answering.grading.terms import BREAKS, CONTENT, JOINS, Term
 
 _HARDLY_FIGURES = frozenset({"one", "first", "second", "一"})
@@ -24,21 +24,21 @@ class Marked:
         self.extra = self.new - self.ours
 
 
-def rival_figure(reply: Marked, wanted: list[Figure]) -> bool:
+def rival_figure(reply: Marked, wanted: list[Quantity]) -> bool:
     """Whether a figure that could also be the answer is offered, and not as background to the right one."""
     terms = reply.terms
     right = {at: figure for at in reply.ours if (figure := terms[at].figure)}
     if not wanted or not right:
         return False
     first = min(right)
-    measured = all(isinstance(one, Quantity) and one.measure for one in wanted)
+    measured = all(isinstance(one, Amount) and one.measure for one in wanted)
     for at in reply.extra:
         figure = terms[at].figure
         if figure is None or not any(compete(figure, one) for one in wanted):
             continue
         before = [term.word for term in takewhile(lambda term: not term.figure, terms[max(at - 3, 0) : at][::-1])]
         listed = any(term.role == "or" for term in terms[max(at - 2, 0) : at + 2])
-        counts_things = isinstance(figure, Quantity) and not figure.measure and figure.scale == 1
+        counts_things = isinstance(figure, Amount) and not figure.measure and figure.scale == 1
         if counts_things and measured and not listed and any(term.role == "word" for term in terms[at + 1 : at + 2]):
             continue
         if terms[at].word in _HARDLY_FIGURES and not listed and not reply.ours & {at - 1, at + 1, at - 2, at + 2}:
@@ -50,9 +50,9 @@ def rival_figure(reply: Marked, wanted: list[Figure]) -> bool:
     return False
 
 
-def _is_comment(figure: Figure, between: list[Term], answer: Figure) -> bool:
+def _is_comment(figure: Quantity, between: list[Term], answer: Quantity) -> bool:
     """Whether a figure explains the answer before it: a change, a whole, a part, or another kind of thing."""
-    is_change = isinstance(figure, Quantity) and figure.direction
+    is_change = isinstance(figure, Amount) and figure.direction
     if not compete(figure, answer) or (is_change and any(term.key in ("up", "down") for term in between)):
         return True
     if not any(term.role in BREAKS for term in between):

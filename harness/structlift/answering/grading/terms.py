@@ -8,7 +8,7 @@ from typing import NamedTuple
 import Stemmer
 
 from structlift.answering.grading import vocabulary as known
-from structlift.answering.grading.figures import Figure, Quantity, read_date, read_quantity
+from structlift.answering.grading.figures import Amount, Quantity, read_date, read_quantity
 from structlift.answering.grading.tokens import UNSPACED, tokens
 
 CONTENT = frozenset({"word", "name", "character", "figure"})
@@ -33,7 +33,7 @@ class Term(NamedTuple):
     role: str
     key: str
     word: str
-    figure: Figure | None = None
+    figure: Quantity | None = None
 
 
 def read_terms(tidied: str) -> list[Term]:
@@ -52,7 +52,7 @@ def read_terms(tidied: str) -> list[Term]:
         opens = word in _OPENS_FIGURE or word[-1].isdecimal()
         if opens and (found := read_date(words, at) or read_quantity(words, at)):
             figure, end = found
-            if isinstance(figure, Quantity) and not figure.is_year:
+            if isinstance(figure, Amount) and not figure.is_year:
                 _qualify(figure, words, at, end, terms)
             terms.append(Term("figure", "", word, figure))
             at = end
@@ -81,7 +81,7 @@ def _term(written: str) -> Term | None:
     return Term("name" if written[0].isupper() else "word", key, word)
 
 
-def _qualify(quantity: Quantity, words: list[str], start: int, end: int, terms: list[Term]) -> None:
+def _qualify(quantity: Amount, words: list[str], start: int, end: int, terms: list[Term]) -> None:
     """Fold "fell by", "a loss of" or "more than" into the quantity, and take those words out of `terms`."""
     lead = start - 1
     bound_at = lead - (words[lead] == "than")

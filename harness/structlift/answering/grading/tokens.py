@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 import regex
 
-# Korean has spaces, but glues its particles to the word.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+from structlift.text import scripts
+
+_UNSPACED = scripts.UNSPACED + scripts.HANGUL
 UNSPACED = regex.compile(rf"[{_UNSPACED}]\p{{M}}*")
 _PATTERN = r"""
       LETTERS

@@ -12,7 +12,7 @@ from structlift.readers.markdown import plain_text
 from structlift.readers.parsers.common import ParserOutput, scale_box
 from structlift.readers.parsers.grids import PlacedCell, add_cells
 from structlift.readers.shapes import first_item, has_keys
-from structlift.readers.wording import note_role
+from structlift.text.apparatus import note_role
 
 _KINDS = {"title": Kind.HEADING, "sectionHeading": Kind.HEADING, "footnote": Kind.FOOTNOTE}
 _FURNITURE = {"pageHeader", "pageFooter", "pageNumber"}

@@ -5,17 +5,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from structlift.model import Box, DocumentBuilder, Kind
-from structlift.readers.latex import latex_to_text, math_to_text, superscript
-from structlift.readers.markdown import add_markdown, plain_text
+from structlift.readers.latex import math_to_text, superscript
+from structlift.readers.markdown import add_markdown, inline_text
 from structlift.readers.table_blocks import add_html_table
-from structlift.readers.wording import note_role
+from structlift.text.apparatus import note_role
 
 _CENTRED = re.compile(r"\s*<(?:div\b[^<>]*|center)>(.*)</(?:div|center)>\s*", re.DOTALL)
 _HEADING_MARKS = re.compile(r"\s*(#{1,9})(?:\s+|$)")
 _FENCED = re.compile(r"\s*```[^\n]*\n(.*)```\s*", re.DOTALL)
-_EMPHASIS_MARK = re.compile(r"_(?<![\w}\\]_)[^\s{]")
-_EMPHASISED = re.compile(r"\*(?<![\d\\*^{]\*)(\*?)(?!\s)([^*$]++)(?<![\s\\])\1\*")
-_TAG_START = re.compile(r"<[a-zA-Z/!]")
 _DELIMITERS = (("$$", "$$"), ("\\[", "\\]"), ("$", "$"))
 
 
@@ -36,21 +33,6 @@ def guess_page_size(boxes: Iterable[Sequence[float]]) -> tuple[float, float]:
     """For files that give pixels but no page size: the printed area with equal margins on opposite sides."""
     left, top, right, bottom = list(zip(*filter(None, boxes), strict=True)) or [(0,)] * 4
     return max(min(left), 0) + max(right), max(min(top), 0) + max(bottom)
-
-
-def inline_text(markdown: str) -> str:
-    """The plain text of one block. Most have no markup but mathematics and emphasis, and skip the Markdown parser."""
-    text = _EMPHASISED.sub(r"\2", markdown) if "*" in markdown and "`" not in markdown else markdown
-    if (
-        "*" in text
-        or ("<" in markdown and _TAG_START.search(markdown))
-        or "`" in markdown
-        or ("]" in markdown and "](" in markdown)
-        or ("&" in markdown and ";" in markdown)
-        or ("_" in markdown and _EMPHASIS_MARK.search(markdown))
-    ):
-        return plain_text(markdown)
-    return latex_to_text(text)
 
 
 def split_heading(markdown: str) -> tuple[int | None, str]:

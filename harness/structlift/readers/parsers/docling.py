@@ -9,7 +9,7 @@ from structlift.readers.files import File
 from structlift.readers.parsers.common import ParserOutput, scale_box
 from structlift.readers.parsers.grids import PlacedCell, add_cells
 from structlift.readers.shapes import has_keys
-from structlift.readers.wording import note_role
+from structlift.text.apparatus import note_role
 
 _KINDS = {
     "title": Kind.HEADING,

@@ -7,7 +7,8 @@ from typing import Any
 from structlift.model import Box, Document, Kind
 from structlift.readers.files import File
 from structlift.readers.latex import latex_to_text
-from structlift.readers.parsers.common import ParserOutput, inline_text, scale_box
+from structlift.readers.markdown import inline_text
+from structlift.readers.parsers.common import ParserOutput, scale_box
 from structlift.readers.parsers.mineru import FURNITURE, KINDS, VISUALS, add_visual
 from structlift.readers.shapes import first_item, has_keys
 

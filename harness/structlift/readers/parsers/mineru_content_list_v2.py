@@ -4,7 +4,8 @@ from typing import Any
 
 from structlift.model import Box, Document, Kind
 from structlift.readers.files import File
-from structlift.readers.parsers.common import ParserOutput, inline_text, scale_box, span_text
+from structlift.readers.markdown import inline_text
+from structlift.readers.parsers.common import ParserOutput, scale_box, span_text
 from structlift.readers.parsers.mineru import FURNITURE, KINDS, VISUALS, add_visual
 from structlift.readers.shapes import first_block, has_keys
 

@@ -8,9 +8,7 @@ from structlift.readers.latex import math_to_text
 from structlift.readers.parsers.common import ParserOutput, scale_box
 from structlift.readers.parsers.mineru import FURNITURE, KINDS, VISUALS, member_kind
 from structlift.readers.shapes import has_keys
-
-_FIRST_CJK = "\u2e80"
-_HANGUL = ("\uac00", "\ud7a3")
+from structlift.text.scripts import is_unspaced
 
 Block = dict[str, Any]
 
@@ -105,12 +103,8 @@ def _text(block: Block) -> str:
                     parts.append("\n")
                 elif opens_line and last[-1] == "-" and last[-2:-1].isalpha() and text[0].islower():
                     parts[-1] = last[:-1]
-                elif not (_is_unspaced(last[-1]) or _is_unspaced(text[0]) or text[0] in ",.;:)"):
+                elif not (is_unspaced(last[-1]) or is_unspaced(text[0]) or text[0] in ",.;:)"):
                     parts.append(" ")
             parts.append(text)
             opens_line = False
     return "".join(parts)
-
-
-def _is_unspaced(character: str) -> bool:
-    return character >= _FIRST_CJK and not (_HANGUL[0] <= character <= _HANGUL[1] or "\ufb00" <= character <= "\ufdff")

@@ -1,10 +1,11 @@
 """Born-digital PDF, through PDFium, which is imported only when there is one to read."""
 
+from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
 from structlift.errors import InputError
-from structlift.model import Document, Structure
+from structlift.model import Document, Overlay, Structure
 from structlift.readers.files import File
 
 _TALLEST_IMAGE = 8_000
@@ -16,12 +17,13 @@ def recognises(file: File) -> bool:
 
 def read(file: File, id: str) -> Document:
     """No block is marked as a heading: the document's own structure is its bookmarks."""
-    from structlift.readers.pdf.bookmarks import read_bookmarks, with_bookmarks
+    from structlift.readers.pdf.bookmarks import read_bookmarks
     from structlift.readers.pdf.opening import opened
     from structlift.readers.pdf.text import read_text
 
     with opened(file) as pdf:
-        return with_bookmarks(read_text(pdf, file, id), read_bookmarks(pdf))
+        bookmarks = Structure(read_bookmarks(pdf), labelled_by="author")
+        return replace(read_text(pdf, file, id), overlay=Overlay(), labelled_by="author", unplaced=bookmarks)
 
 
 def read_structure(file: File) -> Structure:

@@ -5,12 +5,11 @@ from collections import Counter, defaultdict
 
 from structlift.readers.pdf.fragments import Fragment
 from structlift.readers.pdf.pages import Page, Picture
+from structlift.text.furniture import RECURS_AFTER, is_page_number, masked
 
 _EDGE_SHARE = 0.14
 _SIDE_SHARE = 0.09
 _ROWS_AT_AN_EDGE = 4
-_NUMBER = re.compile(r"\d+|\b[ivx]{1,6}\b")
-_PAGE_NUMBER = re.compile(r"\W*(?:page|第)?\W*#(?:\W*(?:of|/|页\W*共)\W*#)?\W*页?\W*", re.IGNORECASE)
 _MOST_NUMBERS = 8
 _SMALLEST_SHARE = 0.15
 
@@ -22,10 +21,10 @@ class _Row:
         self.page, self.fragments = page, fragments
         self.size = max(fragment.size for fragment in fragments)
         text = " ".join(fragment.text for fragment in sorted(fragments, key=lambda fragment: fragment.left))
-        masked, count = _NUMBER.subn("#", text)
-        self.is_page_number = bool(_PAGE_NUMBER.fullmatch(masked))
+        shape = masked(text)
+        self.is_page_number = is_page_number(text)
         self.slot = round(distance / 4), round(self.size)
-        self.wording = text if count > _MOST_NUMBERS else masked.strip("# ")
+        self.wording = text if shape.count("#") > _MOST_NUMBERS else shape.strip("# ")
         self.numbers = [int(number) for number in re.findall(r"\d{1,9}", text)]
 
     def repeats(self, earlier: "_Row") -> bool:
@@ -33,7 +32,7 @@ class _Row:
         changes = [b - a for a, b in zip(earlier.numbers, self.numbers, strict=False) if a != b]
         turned = self.page - earlier.page
         swapped_sides = any(number - turned in earlier.numbers for number in self.numbers)
-        return 0 < turned <= 2 and abs(self.slot[0] - earlier.slot[0]) <= 1 and (not changes or swapped_sides)
+        return turned in RECURS_AFTER and abs(self.slot[0] - earlier.slot[0]) <= 1 and (not changes or swapped_sides)
 
 
 def drop_furniture(pages: list[Page], body_size: float) -> None:

@@ -5,11 +5,10 @@ from collections import defaultdict
 from itertools import zip_longest
 
 from structlift.readers.pdf.fragments import LEADER, Fragment
+from structlift.text.captions import is_bare_label
+from structlift.text.numbering import number_end
 
-_LABEL = re.compile(
-    r"[^\w$€£¥]|\(?(?:\d{1,3}|[A-Za-z]|[IVXivx]{1,5})(?:\.\d{1,3})*[.)]?|[(（]?[一二三四五六七八九十\d]+[、)）]|第.{1,4}[章节条]"
-    r"|(?i:item|part|note|chapter|section|article|appendix|step|table|figure|fig\.) ?[\w.-]{1,7}:?"
-)
+_BULLET = re.compile(r"[^\w$€£¥]")
 _FIGURE = re.compile(r"[\W\d]+")
 _CURRENCY = frozenset("$€£¥")
 _LONGEST_ROW_LABEL = 70
@@ -61,7 +60,7 @@ def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:
             gap = (fragment.left - before.right) / max(fragment.size, before.size)
             opens_line = len(lines) < 2 or not follows_on_line(lines[-2], before)
             ends_line = not following or not follows_on_line(fragment, following)
-            is_label = _LABEL.fullmatch(before.text) and not _FIGURE.fullmatch(fragment.text)
+            is_label = _is_label(before.text) and not _FIGURE.fullmatch(fragment.text)
             runs_in = (
                 ends_line
                 and gap < 1.3
@@ -72,11 +71,15 @@ def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:
             if leads or (gap < 0.9 and not LEADER.search(before.text[-6:])) or before.text in _CURRENCY:
                 lines[-1] = _joined(before, fragment, " " if gap > 0.15 else "")
                 continue
-        elif _LABEL.fullmatch(fragment.text) and (title := _title_drawn_first(fragment, lines)) is not None:
+        elif _is_label(fragment.text) and (title := _title_drawn_first(fragment, lines)) is not None:
             lines[title] = _joined(fragment, lines[title], " ")
             continue
         lines.append(fragment)
     return lines
+
+
+def _is_label(text: str) -> bool:
+    return bool(_BULLET.fullmatch(text)) or number_end(text) == len(text) or is_bare_label(text)
 
 
 def _title_drawn_first(label: Fragment, lines: list[Fragment]) -> int | None:

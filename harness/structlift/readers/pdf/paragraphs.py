@@ -10,11 +10,11 @@ from structlift.model import Box, Style
 from structlift.readers.pdf.fragments import LINE_END_HYPHEN, Fragment, around, commonest_style
 from structlift.readers.pdf.lines import follows_on_line, in_lines
 from structlift.readers.pdf.pages import Page
+from structlift.text.numbering import opens_with_number
+from structlift.text.scripts import is_unspaced
 
 BULLET = re.compile(r"[•●○◦▪■□◆◇►▶➢✓·\ue000-\uf8ff\ufffe]|[-–*] ")
-_ITEM_NUMBER = re.compile(r"\(?(?:\d{1,2}|[a-z])[.)] |\d{1,2}(?:\.\d{1,2})+\.? [A-Z]")
 _ENDS_IN_PAGE_NUMBER = re.compile(r"[.…·] ?[.…·] ?[.…·] ?[.…·] ?\w{0,5}$")
-_UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
 _MENDED = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\xad\ufb00-\ufb06\uffff\ud800-\udfff]")
 _USUAL_LEADING = 1.2
@@ -36,7 +36,7 @@ class Paragraph:
     def text(self) -> str:
         parts = [self.lines[0].text]
         for above, line in pairwise(self.lines):
-            unspaced = _UNSPACED.match(above.text[-1]) and _UNSPACED.match(line.text)
+            unspaced = is_unspaced(above.text[-1]) and is_unspaced(line.text)
             parts.append(line.text if unspaced else f" {line.text}")
         return "".join(parts)
 
@@ -91,7 +91,7 @@ def paragraphs(fragments: list[Fragment], typesetting: Typesetting) -> list[Para
 
 
 def _opens_item(line: Fragment, lines: list[Fragment]) -> bool:
-    is_next_number = _ITEM_NUMBER.match(line.text) and _ITEM_NUMBER.match(lines[0].text)
+    is_next_number = opens_with_number(line.text) and opens_with_number(lines[0].text)
     return bool(is_next_number or BULLET.match(line.text))
 
 
@@ -122,7 +122,7 @@ def _continues(lines: list[Fragment], line: Fragment, width: float, typesetting:
     if len(lines) > 1 and line.left - above.left > 0.8 * size and abs(above.left - lines[-2].left) < 0.3 * size:
         return line.text[0].islower()
     # A line that had room for the next word was ended on purpose.
-    first_word = 2 if _UNSPACED.match(line.text) else len(line.text.partition(" ")[0]) + 1
+    first_word = 2 if is_unspaced(line.text) else len(line.text.partition(" ")[0]) + 1
     needed = (line.right - line.left) * first_word / len(line.text)
     room = max(line.right - above.right, width - (above.right - above.left) - 2 * size)
     return room < needed + 1.5 * size or (line.text[0].islower() and above.text[-1] not in ".:;")

@@ -1,6 +1,5 @@
 """Paragraphs that stand side by side, and the runs of them that make a table."""
 
-import re
 from bisect import bisect_left
 from dataclasses import dataclass
 
@@ -8,12 +7,13 @@ from structlift.model import Box
 from structlift.readers.pdf.fragments import around
 from structlift.readers.pdf.paragraphs import Paragraph, Typesetting
 from structlift.readers.tables import Cell
+from structlift.text.apparatus import is_source, marker_of, opens_note
+from structlift.text.captions import opens_with_label
 
 _LONGEST_LABEL = 90
 _MOST_LABELS_BETWEEN_ROWS = 2
 _FEWEST_CELLS = 6
 _DISPLAY = 1.15
-_CAPTION_OR_NOTE = re.compile(r"(?i:table|figure|fig\.|source|notes?\b)|[表图注]|资料来源|\(?[a-z\d]\) ")
 
 
 @dataclass(slots=True)
@@ -97,7 +97,12 @@ def _without_leader(text: str) -> str:
 
 
 def _is_label(text: str) -> bool:
-    return len(_without_leader(text)) <= _LONGEST_LABEL and not _CAPTION_OR_NOTE.match(text)
+    return len(_without_leader(text)) <= _LONGEST_LABEL and not _is_caption_or_note(text)
+
+
+def _is_caption_or_note(text: str) -> bool:
+    is_marked_note = marker_of(text) is not None and ") " in text[:5]
+    return opens_with_label(text) or is_source(text) or opens_note(text) or is_marked_note
 
 
 def _column(box: Box, columns: list[Box]) -> int:

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import islice
 
 from structlift.model import Block, Continuation, Document, Kind, Span
-from structlift.recovery.anchoring.folding import fold
 from structlift.recovery.anchoring.index import Stretch, TextIndex
 from structlift.recovery.anchoring.locator import exact_hits
 from structlift.recovery.anchoring.matching import REACH, best_match
 from structlift.recovery.anchoring.result import Unanchored
+from structlift.text.folding import fold
 
 _MOST_HITS = 50
 

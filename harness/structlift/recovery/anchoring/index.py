@@ -1,5 +1,6 @@
 """A document's folded text, with the ways back to its characters, lines and pages."""
 
+import re
 from abc import ABC, abstractmethod
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
@@ -9,11 +10,12 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from structlift.model import Document, Span
-from structlift.recovery.anchoring.folding import FIRST_DENSE, codes_of, fold_with_offsets, margins
-from structlift.recovery.anchoring.grams import Grams
+from structlift.text.folding import codes_of, fold_with_offsets, margins
+from structlift.text.grams import Grams
+from structlift.text.scripts import HANGUL, UNSPACED
 
 _LONGEST_SCAN = 500_000
-_FIRST_UNSPACED = 0x0E00
+_JOINED = re.compile(f"[{UNSPACED}{HANGUL}]")
 
 
 class Stretch(NamedTuple):
@@ -102,8 +104,7 @@ class TextIndex(PerDocument):
         gap = self.gap_before(position)
         if before.isdigit() and after.isdigit():
             return gap not in ("", ".", ",")
-        unspaced = any(_FIRST_UNSPACED <= ord(edge) < 0x1E00 or ord(edge) >= FIRST_DENSE for edge in (before, after))
-        return bool(gap) or unspaced or before.isdigit() != after.isdigit()
+        return bool(gap or _JOINED.search(before + after)) or before.isdigit() != after.isdigit()
 
     def occurrences(self, key: str, window: Stretch) -> Iterator[Stretch]:
         if not key:

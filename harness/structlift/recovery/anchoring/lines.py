@@ -9,23 +9,14 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from structlift.model import Document, Kind
-from structlift.recovery.anchoring.folding import fold
 from structlift.recovery.anchoring.index import PerDocument, Stretch, TextIndex
+from structlift.text.folding import fold
+from structlift.text.furniture import edge_lines
+from structlift.text.numbering import number_end
+from structlift.text.sections import LONGEST_TITLE
 
-_NUMBER = re.compile(
-    r"""(?:(?i:chapter|section|part|item|article|appendix|annex|note|unit|lesson|step)[ ]+
-            (?:\d{1,3}[A-Z]?(?:\.\d{1,3})*|[IVXLC]{1,6}|[A-Z]|(?i:one|two|three|four|five|six|seven|eight|nine|ten))\b
-        | (?:[A-Z][.-]?)?\d{1,3}(?:[.-]\d{1,3}){0,8}(?![\d,%])(?![a-z])
-        | (?:[IVXLC]{1,6}|[ivx]{1,5}|[A-Za-z])(?=[.)）、])
-        | (?:[IVX]{1,5}|[A-H])(?=[ ]+[A-Z])
-        | 第[\d一二三四五六七八九十百零〇]{1,5}(?:部分|[章节節篇部条编])
-        | [一二三四五六七八九十]{1,3}(?=[、)）.．\s]))""",
-    re.VERBOSE,
-)
 _OPENING = re.compile(r"\W*")
 _LONGEST_LISTING = 30
-_EDGE_LINES = 2
-_LONGEST_TITLE = 400
 
 
 class Title(NamedTuple):
@@ -47,23 +38,22 @@ class Title(NamedTuple):
 
 def number_length(text: str, offset: int) -> int:
     """How many folded characters the heading number at `offset` has."""
-    found = _NUMBER.match(text, offset)
-    return len(fold(found[0])) if found else 0
+    return len(fold(text[offset : number_end(text, offset)]))
 
 
 class Lines(PerDocument):
     def __init__(self, document: Document) -> None:
         self._index = index = TextIndex.of(document)
-        self._pages = list(document.page_spans)
+        self._document = document
         self.starts = index.line_starts
         self.keys = [index.folded[start:end] for start, end in pairwise(self.starts)]
         self._reading: defaultdict[str, list[Stretch]] = defaultdict(list)
         for start, key in zip(self.starts, self.keys, strict=False):
-            if len(key) <= _LONGEST_TITLE:
+            if len(key) <= LONGEST_TITLE:
                 self._add(key, start)
         for block in document.blocks:
             if block.kind is Kind.HEADING and (
-                block.end - block.start > _LONGEST_TITLE or "\n" in document.text_of(block)
+                block.end - block.start > LONGEST_TITLE or "\n" in document.text_of(block)
             ):
                 start, end = index.stretch(block.span)
                 self._add(index.folded[start:end], start)
@@ -83,7 +73,7 @@ class Lines(PerDocument):
 
     def has_leader(self, position: int) -> bool:
         offset = self._index.offset(position)
-        dots = self._index.text[offset : offset + _LONGEST_TITLE].partition("\n")[0].rstrip("0123456789")
+        dots = self._index.text[offset : offset + LONGEST_TITLE].partition("\n")[0].rstrip("0123456789")
         return dots.replace(" ", "").endswith(("....", "……"))
 
     def within(self, window: Stretch) -> range:
@@ -93,10 +83,9 @@ class Lines(PerDocument):
     def page_edges(self) -> dict[str, dict[int, int]]:
         """For each line at the top or bottom of several pages: its position on each, by page."""
         edges: defaultdict[str, dict[int, int]] = defaultdict(dict)
-        for page in self._pages:
-            lines = self.within(self._index.pages(page, page))
-            for line in (*lines[:_EDGE_LINES], *lines[-1:]):
-                edges[self.keys[line]].setdefault(page, self.starts[line])
+        for block, span in edge_lines(self._document):
+            start, end = self._index.stretch(span)
+            edges[self._index.folded[start:end]].setdefault(block.page or 0, start)
         return {key: pages for key, pages in edges.items() if len(pages) > 1}
 
 

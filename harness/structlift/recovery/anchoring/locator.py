@@ -8,9 +8,10 @@ from itertools import islice
 from rapidfuzz.distance import LCSseq
 
 from structlift.model import Document, Span
-from structlift.recovery.anchoring.folding import fold, weight
 from structlift.recovery.anchoring.index import Stretch, TextIndex
 from structlift.recovery.anchoring.matching import REACH, best_match
+from structlift.text.folding import fold
+from structlift.text.scripts import weight
 
 MOST_OCCURRENCES = 50
 

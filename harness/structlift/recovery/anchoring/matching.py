@@ -7,8 +7,8 @@ import numpy as np
 from rapidfuzz import fuzz
 from rapidfuzz.distance import LCSseq, Postfix, Prefix
 
-from structlift.recovery.anchoring.folding import weight
 from structlift.recovery.anchoring.index import Stretch, TextIndex
+from structlift.text.scripts import weight
 
 # How far, in letters, a part of a broken-up quotation may lie from the rest: about two pages.
 REACH = 6_000

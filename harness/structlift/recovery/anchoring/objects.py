@@ -7,12 +7,12 @@ from itertools import islice
 from rapidfuzz import fuzz
 
 from structlift.model import Block, Document, Kind, Link, Span, iou
-from structlift.recovery.anchoring.folding import fold
 from structlift.recovery.anchoring.index import Stretch, TextIndex
 from structlift.recovery.anchoring.locator import exact_hits
 from structlift.recovery.anchoring.matching import REACH, best_match
 from structlift.recovery.anchoring.order import Place, near_rank, ranks
 from structlift.recovery.anchoring.texts import misread_span, printed_spans
+from structlift.text.folding import fold
 
 _KINDS = {"table": Kind.TABLE, "figure": Kind.FIGURE}
 _BESIDE = 300

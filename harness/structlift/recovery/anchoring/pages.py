@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import islice
 
 from structlift.model import Document, Structure
-from structlift.recovery.anchoring.folding import fold
 from structlift.recovery.anchoring.index import TextIndex
 from structlift.recovery.anchoring.locator import exact_hits
+from structlift.text.folding import fold
 
 _SAMPLE = 40
 _QUOTED = 40

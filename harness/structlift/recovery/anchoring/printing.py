@@ -8,9 +8,9 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import Prefix
 
 from structlift.model import Document, Kind
-from structlift.recovery.anchoring.folding import weight
 from structlift.recovery.anchoring.index import Stretch, TextIndex
 from structlift.recovery.anchoring.lines import Lines, Title, number_length
+from structlift.text.scripts import weight
 
 # A rating of 0 is for words that only what follows them can show to be a heading.
 Printed = tuple[Stretch, float]

@@ -1,5 +1,7 @@
 """Laying a whole structure over a text."""
 
+from dataclasses import replace
+
 from structlift.model import Document, Overlay, Structure
 from structlift.recovery.anchoring.continuations import anchor_continuations
 from structlift.recovery.anchoring.headings import anchor_headings
@@ -11,7 +13,7 @@ from structlift.recovery.anchoring.result import Anchoring, Unanchored
 def anchor(structure: Structure, document: Document) -> Anchoring:
     """Find the structure's parts in the document's text. Titles and levels stay the structure's own."""
     own = document.structure
-    if (structure.outline, structure.links, structure.continuations) == (own.outline, own.links, own.continuations):
+    if not document.unplaced and replace(structure, labelled_by=own.labelled_by) == own:
         return Anchoring(document.overlay)
     shift = page_shift(structure, document)
     sections = relations = None

@@ -4,10 +4,11 @@ from collections.abc import Collection
 from itertools import islice
 
 from structlift.model import Document, Kind, Span
-from structlift.recovery.anchoring.folding import fold, weight
 from structlift.recovery.anchoring.index import Stretch, TextIndex
 from structlift.recovery.anchoring.locator import exact_hits
 from structlift.recovery.anchoring.matching import REACH, best_match
+from structlift.text.folding import fold
+from structlift.text.scripts import weight
 
 _MOST_HITS = 400
 _TELLING = 20

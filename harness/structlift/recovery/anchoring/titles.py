@@ -10,7 +10,6 @@ from typing import NamedTuple
 from rapidfuzz import fuzz
 
 from structlift.model import Block, Document, Heading, Kind, Overlay, Section, Span, iou
-from structlift.recovery.anchoring.folding import fold, margins, weight
 from structlift.recovery.anchoring.index import Stretch, TextIndex
 from structlift.recovery.anchoring.lines import Lines, Listings, Title
 from structlift.recovery.anchoring.locator import exact_hits
@@ -18,6 +17,9 @@ from structlift.recovery.anchoring.matching import best_match
 from structlift.recovery.anchoring.order import MOST_PLACES, Place, near_rank, ranks
 from structlift.recovery.anchoring.printing import Printed, exact_printings, inexact_printings, numbers_agree
 from structlift.recovery.outline import contents_spans
+from structlift.text.folding import fold, margins
+from structlift.text.furniture import RECURS_AFTER
+from structlift.text.scripts import weight
 
 # A whole line, with every cue that the heading gives in agreement, reaches this.
 CERTAIN = 2.9
@@ -180,7 +182,7 @@ class TitleFinder:
     def _is_running_header(self, sought: _Sought, stretch: Stretch, page: int) -> bool:
         """The line repeats an earlier page's edge, and more often than the outline repeats the title."""
         pages = self._lines.page_edges.get(self._index.folded[stretch.start : stretch.end], {})
-        is_repeat = pages.get(page) == stretch.start and (page - 1 in pages or page - 2 in pages)
+        is_repeat = pages.get(page) == stretch.start and any(page - back in pages for back in RECURS_AFTER)
         return is_repeat and len(pages) > self._repeats[sought.title.bare] + 2
 
     def _is_in_contents(self, offset: int) -> bool:

@@ -12,8 +12,8 @@ from structlift.model import Kind, Section, Span
 from structlift.recovery.by_model.asking import WINDOW_CHARACTERS, Asked, listed, shortened, shown, size_of
 from structlift.recovery.links import Layout
 from structlift.recovery.outline import contents_spans, recover_outline
+from structlift.text.sections import LONGEST_TITLE
 
-_LONGEST_TITLE = 160
 _LONGEST_SENTENCE = 60
 _FOLLOWING_CHARACTERS = 50
 _DEEPEST = 12
@@ -86,5 +86,5 @@ def _candidates(layout: Layout) -> Iterator[Span]:
 
 
 def _is_short(text: str) -> bool:
-    longest = _LONGEST_SENTENCE if text.endswith((".", "。", ",", ";")) else _LONGEST_TITLE
+    longest = _LONGEST_SENTENCE if text.endswith((".", "。", ",", ";")) else LONGEST_TITLE
     return len(text) <= longest and any(map(str.isalpha, text))

@@ -8,17 +8,24 @@ from itertools import islice
 from typing import NamedTuple
 
 from structlift.model import Kind, Span
-from structlift.readers.wording import is_source
-from structlift.recovery.links import wording
 from structlift.recovery.links.layout import OBJECTS, Layout, Line
+from structlift.text import apparatus
+from structlift.text.captions import Label, label_of, label_starts
 
-_MAYBE_LABEL = re.compile(r"\n[\[【]?(?:[TFCGDPSMIEBLAOWe][A-Za-z. ]{1,26}[ (]?[\dA-Z:.]|[续附]?[图圖表])")
 _PROSE = (Kind.PARAGRAPH, Kind.CAPTION, Kind.NOTE, Kind.HEADING, Kind.FOOTNOTE, Kind.LIST_ITEM)
 _LINES_BETWEEN = 6
-_LONGEST_WRAPPED_LINE = 160
-_LONGEST_TITLE = 120
+_LINES_ABOVE_UNLABELLED = 4
+# In characters.
+_FULL_LINE = range(70, 161)
+_RAGGED_EDGE = 15
+_LONGEST_UNLABELLED = 120
 _LONGEST_LEAD_IN = 400
+_SHORTEST_SENTENCE_OPENING = 30
+# In thousandths of the page; the costs are distances too.
 _FARTHEST = 120
+_GAP_UNDER_LABEL = 20
+_COST_PER_LINE, _COST_PER_PAGE, _COST_BESIDE, _COST_AGAINST_HABIT = 10, 60, 40, 25
+_LEADS_TO_REFERENCE = re.compile(r"(?:\b(?:in|see|of|and|by|from|to|cf\.)|[(,如见])$")
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z)\d]{2}[.!?])\s+(?=[A-Z])|(?<=[。！？])")
 
 
@@ -26,7 +33,7 @@ _SENTENCE_BREAK = re.compile(r"(?<=[a-z)\d]{2}[.!?])\s+(?=[A-Z])|(?<=[。！？]
 class Caption:
     """`label` is None for a block that only the parser calls a caption."""
 
-    label: wording.Label | None
+    label: Label | None
     lines: list[Line] = field(default_factory=list)
 
 
@@ -41,8 +48,7 @@ class _Option(NamedTuple):
 
 
 def find_captions(layout: Layout) -> list[Caption]:
-    text, blocks = layout.document.text, layout.blocks
-    starts = {0} | {found.start() + 1 for found in _MAYBE_LABEL.finditer(text)} if blocks else set()
+    blocks, starts = layout.blocks, label_starts(layout.document.text)
     numbers = {layout.number_at(start) for start in starts}
     numbers.update(at for at, block in enumerate(blocks) if block.kind is Kind.CAPTION)
     captions: list[Caption] = []
@@ -51,15 +57,10 @@ def find_captions(layout: Layout) -> list[Caption]:
         for place, line in enumerate(lines):
             if captions and line.span <= captions[-1].lines[-1].span:
                 continue
-            label = wording.label_of(line.text) if line.span.start in starts else None
+            label = label_of(line.text) if line.span.start in starts else None
             if label and not _is_mid_sentence(layout, lines, place):
                 captions.append(Caption(label, _extent(layout, lines, place, label)))
-            elif (
-                not place
-                and blocks[at].kind is Kind.CAPTION
-                and not _opens_other(line.text)
-                and not _is_filler(line.text)
-            ):
+            elif not place and blocks[at].kind is Kind.CAPTION and _may_be_caption(line.text):
                 captions.append(Caption(None, _extent(layout, lines, 0, None)))
     return captions
 
@@ -73,27 +74,38 @@ def _is_mid_sentence(layout: Layout, lines: list[Line], place: int) -> bool:
         before = layout.lines(line.at - 1)[-1].text
     else:
         return False
-    return len(before) > 30 and bool(re.search(r"(?:\b(?:in|see|of|and|by|from|to|cf\.)|[(,如见])$", before[-6:]))
+    return len(before) > _SHORTEST_SENTENCE_OPENING and bool(_LEADS_TO_REFERENCE.search(before[-6:]))
 
 
 def _opens_other(text: str) -> bool:
-    return bool(wording.label_of(text)) or is_source(text) or wording.opens_note(text)
+    return bool(label_of(text)) or apparatus.is_source(text) or apparatus.opens_note(text)
+
+
+def _may_be_caption(text: str) -> bool:
+    return not (_opens_other(text) or _is_filler(text))
+
+
+def _wraps_onto(line: str, following: str) -> bool:
+    fills_its_line = len(line) in _FULL_LINE and len(following) <= len(line) + _RAGGED_EDGE
+    return fills_its_line or (len(line) < _FULL_LINE.stop and following[0].islower())
+
+
+def _is_short_title(text: str) -> bool:
+    return len(text) <= _LONGEST_UNLABELLED and not apparatus.ends_sentence(text)
 
 
 def _is_filler(text: str) -> bool:
-    return wording.is_units(text) or wording.is_tick_boxes(text)
+    return apparatus.is_units(text) or apparatus.is_tick_boxes(text)
 
 
-def _extent(layout: Layout, lines: list[Line], place: int, label: wording.Label | None) -> list[Line]:
+def _extent(layout: Layout, lines: list[Line], place: int, label: Label | None) -> list[Line]:
     """The lines of the caption that starts at `lines[place]`."""
     at = lines[place].at
     is_own_block = not place and (layout.blocks[at].kind is not Kind.PARAGRAPH or layout.blocks[at].bbox is not None)
     taken = [lines[place]]
     for following in range(place + 1, len(lines)):
-        line, last = lines[following], taken[-1].text
-        is_wrapped = len(last) <= _LONGEST_WRAPPED_LINE and (
-            line.text[0].islower() or 70 <= len(last) >= len(line.text) - 15
-        )
+        line = lines[following]
+        is_wrapped = _wraps_onto(taken[-1].text, line.text)
         is_title = len(taken) == 1 and label is not None and label.stands_alone
         if _opens_other(line.text) or not (is_own_block or is_wrapped or is_title):
             return taken
@@ -113,7 +125,7 @@ def _may_be_title(layout: Layout, at: int) -> bool:
     block, label = layout.blocks[at], layout.blocks[at - 1]
     if block.page != label.page or block.kind not in (Kind.PARAGRAPH, Kind.CAPTION, label.kind):
         return False
-    return (layout.gap(at - 1, at) or 0) < 20
+    return (layout.gap(at - 1, at) or 0) < _GAP_UNDER_LABEL
 
 
 def assign_captions(layout: Layout, captions: list[Caption]) -> dict[int, list[Line]]:
@@ -131,7 +143,7 @@ def assign_captions(layout: Layout, captions: list[Caption]) -> dict[int, list[L
     for tier_options in tiers:
         free = [option for option in tier_options if option.at not in assigned and option.caption not in used]
         for option in _matched(layout, free):
-            between = [line for line in option.between if option.step < 0 or wording.is_panel(line.text)]
+            between = [line for line in option.between if option.step < 0 or apparatus.is_panel(line.text)]
             assigned[option.at] = sorted([*option.caption.lines, *between])
             used.add(option.caption)
     return assigned
@@ -149,8 +161,8 @@ def _options(layout: Layout, at: int, owners: dict[Span, Caption]) -> Iterator[_
                 seen.add(caption)
                 pages_apart = abs((layout.blocks[line.at].page or 0) - (layout.blocks[at].page or 0))
                 if pages_apart <= 1:
-                    distance = 10 * len(between) if gap is None else gap
-                    yield _Option(caption, at, step, distance + 60 * pages_apart, tuple(between))
+                    distance = _COST_PER_LINE * len(between) if gap is None else gap
+                    yield _Option(caption, at, step, distance + _COST_PER_PAGE * pages_apart, tuple(between))
                 if caption.label:
                     break
             between.append(line)
@@ -160,7 +172,7 @@ def _options(layout: Layout, at: int, owners: dict[Span, Caption]) -> Iterator[_
     for other in (at - 1, at + 1):
         caption = owners.get(layout.lines(other)[0].span) if 0 <= other < len(layout.blocks) else None
         if caption and caption not in seen and (gap := layout.gap(at, other)) is not None and gap < _FARTHEST:
-            yield _Option(caption, at, other - at, gap + 40, ())
+            yield _Option(caption, at, other - at, gap + _COST_BESIDE, ())
 
 
 def _may_lie_between(layout: Layout, at: int, step: int, between: list[Line]) -> bool:
@@ -168,12 +180,11 @@ def _may_lie_between(layout: Layout, at: int, step: int, between: list[Line]) ->
     line, is_table = between[-1], layout.blocks[at].kind is Kind.TABLE
     if len(between) > _LINES_BETWEEN or layout.blocks[line.at].kind in (Kind.FORMULA, Kind.CODE):
         return False
-    if wording.is_apparatus(line.text) or wording.is_panel(line.text):
-        return step > 0 or not is_source(line.text)
+    if apparatus.is_apparatus(line.text) or apparatus.is_panel(line.text):
+        return step > 0 or not apparatus.is_source(line.text)
     if layout.blocks[line.at].kind is Kind.HEADING and step > 0:
         return False
-    is_short = len(line.text) <= _LONGEST_TITLE and not wording.ends_sentence(line.text)
-    return is_short or (is_table and step < 0 and len(between) <= 2)
+    return _is_short_title(line.text) or (is_table and step < 0 and len(between) <= 2)
 
 
 def _matched(layout: Layout, options: list[_Option]) -> Iterator[_Option]:
@@ -189,7 +200,7 @@ def _matched(layout: Layout, options: list[_Option]) -> Iterator[_Option]:
 
     def cost(option: _Option) -> float:
         kind = layout.blocks[option.at].kind
-        return option.cost + 25 * habit[kind, -option.step] / (habit[kind, 1] + habit[kind, -1])
+        return option.cost + _COST_AGAINST_HABIT * habit[kind, -option.step] / (habit[kind, 1] + habit[kind, -1])
 
     ranked = sorted(options, key=cost)
     urgent = deque(option for option in ranked if len(by_caption[option.caption]) == 1 and not option.between)
@@ -208,22 +219,22 @@ def unlabelled_caption(layout: Layout, at: int, taken: set[Span]) -> list[Line]:
     """A title, or a sentence that introduces the object, with any units: all that many reports give a table."""
     found: list[Line] = []
     block = layout.blocks[at]
-    for line in islice(layout.lines_beside(at, -1), 4):
+    for line in islice(layout.lines_beside(at, -1), _LINES_ABOVE_UNLABELLED):
         kind, text = layout.blocks[line.at].kind, line.text
         if line.span in taken or not text or (layout.gap(at, line.at) or 0) > _FARTHEST:
             break
         if _is_filler(text):
-            found += [line] if wording.is_units(text) else []
+            found += [line] if apparatus.is_units(text) else []
             continue
         # Units show that what a parser calls a heading is the table's title.
-        has_units = bool(found) or wording.ends_with_units(text)
+        has_units = bool(found) or apparatus.ends_with_units(text)
         is_text = kind in (Kind.PARAGRAPH, Kind.CAPTION) or (kind is Kind.HEADING and has_units)
-        if not is_text or wording.is_apparatus(text):
+        if not is_text or apparatus.is_apparatus(text):
             break
         if lead_in := _lead_in(layout, line):
             return [*lead_in, *reversed(found)]
-        is_title = len(text) <= _LONGEST_TITLE and not wording.ends_sentence(text) and not text[0].islower()
-        has_title = any(not wording.is_units(other.text) for other in found)
+        is_title = _is_short_title(text) and not text[0].islower()
+        has_title = any(not apparatus.is_units(other.text) for other in found)
         if block.kind is Kind.FIGURE or has_title or not is_title or layout.blocks[line.at].page != block.page:
             break
         if any(map(str.isalpha, text)):
@@ -239,7 +250,7 @@ def _lead_in(layout: Layout, line: Line) -> list[Line]:
         first -= 1
     start = lines[first].span.start
     for sentence in _SENTENCE_BREAK.split(layout.document.text[start : line.span.end]):
-        if wording.is_lead_in(sentence) and len(sentence) <= _LONGEST_LEAD_IN:
+        if apparatus.is_lead_in(sentence) and len(sentence) <= _LONGEST_LEAD_IN:
             start = layout.document.text.index(sentence, start)
             return [Line(line.at, Span(start, start + len(sentence)), sentence)]
     return []

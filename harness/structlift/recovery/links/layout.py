@@ -1,24 +1,18 @@
 """What lies above and below a block: by boxes where there are any, else by reading order."""
 
-import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import groupby, islice, takewhile
+from itertools import islice, takewhile
 from typing import NamedTuple
 
 from structlift.model import Block, Box, Document, Kind, Span
-from structlift.recovery.links.wording import is_apparatus
+from structlift.text.furniture import LINE, furniture_spans
 
 OBJECTS = (Kind.TABLE, Kind.FIGURE)
 
 _NEARBY_BLOCKS = 30
-_EDGE_BLOCKS = 2
-_LONGEST_FURNITURE = 100
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
-_DIGITS = re.compile(r"\d+")
-_PAGE_NUMBER = re.compile(r"\W*(?:page )?#(?: of #|\W+#)?\W*|\W+", re.IGNORECASE)
 
 
 class Line(NamedTuple):
@@ -42,7 +36,7 @@ class Layout:
     def lines(self, at: int) -> list[Line]:
         if at not in self._lines:
             block = self.blocks[at]
-            found = () if block.kind in OBJECTS else _LINE.finditer(self.document.text, block.start, block.end)
+            found = () if block.kind in OBJECTS else LINE.finditer(self.document.text, block.start, block.end)
             lines = [Line(at, Span(*line.span()), line[0]) for line in found]
             self._lines[at] = lines or [Line(at, block.span, "")]
         return self._lines[at]
@@ -87,22 +81,7 @@ class Layout:
 
     @cached_property
     def furniture(self) -> frozenset[Span]:
-        """Page numbers, and short lines that recur at the edges of pages."""
-        edges: list[tuple[Line, str]] = []
-        for page, group in groupby(range(len(self.blocks)), lambda at: self.blocks[at].page):
-            numbers = list(group)
-            if page is not None:
-                top = [line for at in numbers[:_EDGE_BLOCKS] for line in self.lines(at)][:3]
-                bottom = [line for at in numbers[-_EDGE_BLOCKS:] for line in self.lines(at)][-3:]
-                plain = (line for line in {*top, *bottom} if self.blocks[line.at].kind is Kind.PARAGRAPH)
-                edges += ((line, _DIGITS.sub("#", line.text)) for line in plain if len(line.text) <= _LONGEST_FURNITURE)
-        counts = Counter(shape for _, shape in edges)
-        least = max(3, self.document.pages // 10)
-        return frozenset(
-            line.span
-            for line, shape in edges
-            if _PAGE_NUMBER.fullmatch(shape) or (counts[shape] >= least and not is_apparatus(line.text))
-        )
+        return furniture_spans(self.document)
 
     def _blocks_beside(self, at: int, step: int) -> Iterator[int]:
         block, blocks = self.blocks[at], self.blocks

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from itertools import islice
 
 from structlift.model import Kind, Role, Span
-from structlift.readers.wording import is_source
-from structlift.recovery.links import wording
 from structlift.recovery.links.layout import Layout, Line
+from structlift.text import apparatus
 
 _MOST_LINES = 60
 _DOUBTFUL_IN_A_ROW = 2
@@ -51,11 +50,16 @@ def notes_under(layout: Layout, at: int, caption: list[Line], taken: set[Span]) 
             continue
         other = layout.blocks[line.at]
         is_far = (layout.gap(above, line.at) or 0) > _FARTHEST or (other.page or 0) > (block.page or 0) + 1
-        if line.span in taken or not line.text or (is_far and not is_source(line.text)) or other.kind is Kind.CODE:
+        if (
+            line.span in taken
+            or not line.text
+            or (is_far and not apparatus.is_source(line.text))
+            or other.kind is Kind.CODE
+        ):
             return
-        role: Role = "source" if is_source(line.text) else "note"
+        role: Role = "source" if apparatus.is_source(line.text) else "note"
         evidence = _NOTE if role == "source" else _evidence(layout, line, cells, at)
-        marker = wording.marker_of(line.text)
+        marker = apparatus.marker_of(line.text)
         if marker and marker.mark.isalnum() and marker.mark in marks and doubtful:
             return
         if marker and marks and _is_next_mark(marks[-1], marker.mark) and not _is_title(line.text):
@@ -76,8 +80,8 @@ def notes_under(layout: Layout, at: int, caption: list[Line], taken: set[Span]) 
 
 def _by_role(lines: Iterator[Line]) -> Iterator[Line]:
     for line in lines:
-        is_opening = is_source(line.text) or wording.opens_note(line.text)
-        if is_opening and (cut := wording.change_of_role(line.text)):
+        is_opening = apparatus.is_source(line.text) or apparatus.opens_note(line.text)
+        if is_opening and (cut := apparatus.change_of_role(line.text)):
             head = line.text[:cut].rstrip()
             yield Line(line.at, Span(line.span.start, line.span.start + len(head)), head)
             yield Line(line.at, Span(line.span.start + cut, line.span.end), line.text[cut:])
@@ -90,20 +94,20 @@ def _runs_on(layout: Layout, before: Line, line: Line) -> bool:
     block = layout.blocks[line.at]
     if block.kind is Kind.HEADING:
         return False
-    if before.text.endswith((":", "：")) or (line.text[0].islower() and not wording.ends_sentence(before.text)):
+    if before.text.endswith((":", "：")) or (line.text[0].islower() and not apparatus.ends_sentence(before.text)):
         return True
     if before.at != line.at:
         return layout.is_next_line(before.at, line.at)
-    is_wrapped = 45 <= len(before.text) <= 200 and not wording.ends_sentence(before.text)
+    is_wrapped = 45 <= len(before.text) <= 200 and not apparatus.ends_sentence(before.text)
     return block.bbox is not None or is_wrapped
 
 
 def _evidence(layout: Layout, line: Line, cells: str, at: int) -> int:
     """How much the line reads as a note of the object at `at`, whose text is `cells`."""
     text, block = line.text, layout.blocks[line.at]
-    marker = wording.marker_of(text)
-    is_referred_to = marker is not None and wording.is_marked(cells, marker.mark)
-    if block.kind is Kind.NOTE or wording.opens_note(text):
+    marker = apparatus.marker_of(text)
+    is_referred_to = marker is not None and apparatus.is_marked(cells, marker.mark)
+    if block.kind is Kind.NOTE or apparatus.opens_note(text):
         # A manual's boxed "Note:" belongs to the steps around it, not to a picture among them.
         return _NOTE if block.kind is Kind.NOTE or cells else _BODY
     if block.kind is Kind.HEADING or (block.kind is Kind.FOOTNOTE and not is_referred_to):
@@ -131,14 +135,14 @@ def _evidence(layout: Layout, line: Line, cells: str, at: int) -> int:
         (-1, len(text) > 400),
         (-1, len(text) > 800),
         (-1, _NARRATIVE.search(text)),
-        (-3, wording.is_lead_in(text) or text.endswith((":", "："))),
+        (-3, apparatus.is_lead_in(text) or text.endswith((":", "："))),
         (-1, block.page != layout.blocks[at].page),
     )
     return sum(points for points, is_met in cues if is_met)
 
 
 def _is_title(text: str) -> bool:
-    return len(text) < 60 and not wording.ends_sentence(text)
+    return len(text) < 60 and not apparatus.ends_sentence(text)
 
 
 def _is_next_mark(before: str, mark: str) -> bool:
@@ -154,7 +158,7 @@ def _is_abbreviation(term: str) -> bool:
 def _is_small_print(layout: Layout, line: Line, at: int) -> bool:
     """A sentence in smaller type than the body. In a table's own type, it is more often a row that was cut off."""
     style, own = layout.blocks[line.at].style, layout.blocks[at].style
-    if not (style and style.size and wording.ends_sentence(line.text)) or line.text.startswith("["):
+    if not (style and style.size and apparatus.ends_sentence(line.text)) or line.text.startswith("["):
         return False
     return style.size < 0.92 * layout.body_size and not (own and own.size and style.size > 0.97 * own.size)
 
@@ -164,6 +168,6 @@ def footnotes_of(layout: Layout, at: int) -> Iterator[Line]:
     block = layout.blocks[at]
     cells = layout.document.text_of(block)
     for other in layout.footnotes.get(block.page, ()) if block.page else ():
-        marker = wording.marker_of(layout.lines(other)[0].text)
-        if marker and wording.is_marked(cells, marker.mark):
+        marker = apparatus.marker_of(layout.lines(other)[0].text)
+        if marker and apparatus.is_marked(cells, marker.mark):
             yield from layout.lines(other)

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from structlift.model import ROLES, Kind, ObjectKind, Relation, Role, Span
 from structlift.recovery.anchoring.objects import rows_end
-from structlift.recovery.links import wording
 from structlift.recovery.links.captions import Caption, assign_captions, find_captions, unlabelled_caption
 from structlift.recovery.links.layout import Layout, Line
 from structlift.recovery.links.notes import footnotes_of, notes_under
+from structlift.text import apparatus
 
 _Texts = dict[Role, list[Line]]
 
@@ -48,8 +48,8 @@ def _share_with_neighbours(layout: Layout, texts: dict[int, _Texts]) -> None:
             texts[upper] = dict(theirs) if theirs["caption"] and theirs["caption"][-1].at > lower else mine
         elif layout.blocks[upper].kind is Kind.TABLE and not mine["note"] and lower - upper <= 3:
             cells = layout.document.text_of(layout.blocks[upper])
-            marked = ((line, wording.marker_of(line.text)) for line in theirs["note"])
-            mine["note"] = [line for line, marker in marked if marker and wording.is_marked(cells, marker.mark)]
+            marked = ((line, apparatus.marker_of(line.text)) for line in theirs["note"])
+            mine["note"] = [line for line, marker in marked if marker and apparatus.is_marked(cells, marker.mark)]
     for upper, lower in pairs:
         caption = texts[upper]["caption"]
         if caption and caption[0].at < upper and not texts[lower]["caption"] and _are_panels(layout, upper, lower):
@@ -60,7 +60,7 @@ def _are_panels(layout: Layout, upper: int, lower: int) -> bool:
     first, second = layout.blocks[upper], layout.blocks[lower]
     if not (first.kind is second.kind is Kind.FIGURE and first.page == second.page and lower - upper <= 3):
         return False
-    return all(wording.is_panel(layout.lines(at)[0].text) for at in range(upper + 1, lower))
+    return all(apparatus.is_panel(layout.lines(at)[0].text) for at in range(upper + 1, lower))
 
 
 def _absent_objects(layout: Layout, captions: list[Caption], placed: set[Span], taken: set[Span]) -> Iterator[Relation]:
@@ -96,7 +96,7 @@ def _plain_rows(layout: Layout, caption: Line, stop: int) -> Span | None:
     start = max(block.start, caption.span.end + 1)
     words = layout.document.text[start : block.end].split()
     has_figures = 4 * sum(any(map(str.isdigit, word)) for word in words) >= len(words)
-    if block.end > stop or not words or wording.ends_sentence(words[-1]) or not (has_figures or len(words) <= 20):
+    if block.end > stop or not words or apparatus.ends_sentence(words[-1]) or not (has_figures or len(words) <= 20):
         return None
     end = rows_end(layout.document, block.end, stop)
     return Span(start, end) if has_figures or end > block.end else None
@@ -114,7 +114,7 @@ def text_spans(layout: Layout, lines: Iterable[Line], role: Role) -> tuple[Span,
         is_adjacent = (
             before and before.at == line.at and not layout.document.text[before.span.end : line.span.start].strip()
         )
-        if is_adjacent and not (role == "note" and wording.marker_of(line.text)):
+        if is_adjacent and not (role == "note" and apparatus.marker_of(line.text)):
             spans[-1] = Span(spans[-1].start, line.span.end)
         else:
             spans.append(line.span)

@@ -8,7 +8,9 @@ from statistics import median
 from typing import NamedTuple
 
 from structlift.model import Document, Span
-from structlift.recovery.outline import names, wording
+from structlift.text import sections as names
+from structlift.text.folding import title_key
+from structlift.text.scripts import is_dense, weight
 
 # Matched against the reversed text, where a line's end follows a line break, which the regex engine finds fast.
 _REVERSED_PAGE = re.compile(
@@ -72,7 +74,7 @@ def _entries_backwards(text: str) -> Iterator[Entry]:
         end, title_end = len(text) - found.start(), len(text) + 1 - found.end()
         start = text.rfind("\n", 0, title_end) + 1
         title, gap = text[start:title_end], found[2]
-        if not 0 < len(title) <= _LONGEST_ENTRY or not (gap or title[-1] >= "\u3400") or _REFERS.search(title[-12:]):
+        if not 0 < len(title) <= _LONGEST_ENTRY or not (gap or is_dense(title[-1])) or _REFERS.search(title[-12:]):
             continue
         is_number_of_title = gap == "\n."
         if (_ENDS_IN_WORDS.search(title[-16:]) or _LEADER.search(gap) or is_number_of_title) and not (
@@ -120,7 +122,7 @@ def _is_contents(run: list[Entry], text: str) -> bool:
         return share >= 0.5
     if sum(entry.has_leader for entry in run) > len(run) / 2:
         return share >= (0.5 if len(rising) >= 8 else 0.8)
-    written = sum(wording.length(entry.text) for entry in run)
+    written = sum(weight(entry.text) for entry in run)
     is_dense = written > (run[-1].span.end - run[0].span.start) / 2.5 and written // len(run) in _USUAL_TITLE
     return share >= 0.7 and len(rising) >= 8 and is_dense
 
@@ -130,7 +132,7 @@ def _title_start(text: str, run: list[Entry]) -> int:
     position = start = run[0].span.start
     for line in reversed(text[max(start - _LONGEST_GAP, 0) : start].splitlines(keepends=True)):
         position -= len(line)
-        key = wording.letters(line)
-        if len(key) < 50 and (wording.names_contents(key) or key in names.OTHER_LISTS or key.startswith("indexto")):
+        key = title_key(line)
+        if len(key) < 50 and (names.names_contents(key) or key in names.OTHER_LISTS or key.startswith("indexto")):
             return position
     return start

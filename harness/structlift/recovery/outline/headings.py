@@ -3,7 +3,6 @@
 from bisect import bisect_right
 
 from structlift.model import Document, Kind, Section, Span
-from structlift.recovery.outline import names, wording
 from structlift.recovery.outline.contents import find_contents
 from structlift.recovery.outline.levels import find_levels
 from structlift.recovery.outline.lines import Line, body_style, short_lines
@@ -12,6 +11,7 @@ from structlift.recovery.outline.places import attach_hanging_numbers, rank_by_b
 from structlift.recovery.outline.sequences import find_numbered
 from structlift.recovery.outline.sound import is_sound
 from structlift.recovery.outline.unnumbered import find_unnumbered
+from structlift.text import sections as names
 
 # Fewer prominent lines than this are accidents, in a text whose headings are not set apart.
 _CHARACTERS_PER_CUE = 30_000
@@ -47,7 +47,7 @@ def _outside(lines: list[Line], spans: list[Span]) -> list[Line]:
         for line in lines
         if not (place := bisect_right(starts, line.span.start))
         or line.span.start >= spans[place - 1].end
-        or (line.span.start == starts[place - 1] and wording.names_contents(line.key))
+        or (line.span.start == starts[place - 1] and names.names_contents(line.key))
     ]
 
 

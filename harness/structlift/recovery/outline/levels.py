@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
-from structlift.recovery.outline import names, wording
 from structlift.recovery.outline.lines import UNMARKED, Line, Look
 from structlift.recovery.outline.listed import Listing
-from structlift.recovery.outline.numbers import RANKS, Number
+from structlift.text import sections as names
+from structlift.text.numbering import RANKS, Number
 
 _DEEPEST = 12
 _LONGEST_ABSTRACT = 4_000
@@ -179,7 +179,7 @@ def _by_name(heading: _Heading, above: _Heading) -> int | None:
     if above.rank < _CHAPTER or above.rank == RANKS["item"] or (above.rank < _UNNAMED and not heading.look.size):
         return -1
     if _is_matter(above) and not above.line.key.startswith(names.APPENDIX):
-        return 1 if heading.is_known and (not is_smaller or wording.names_contents(above.line.key)) else None
+        return 1 if heading.is_known and (not is_smaller or names.names_contents(above.line.key)) else None
     return None
 
 

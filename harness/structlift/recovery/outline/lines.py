@@ -8,7 +8,10 @@ from typing import NamedTuple
 
 from structlift.model import Block, Document, Kind, Span, Style
 from structlift.recovery.outline import wording
-from structlift.recovery.outline.numbers import RANKS, Number, split_number
+from structlift.text.folding import title_key
+from structlift.text.numbering import RANKS, Number, split_number
+from structlift.text.scripts import weight
+from structlift.text.sections import LONGEST_TITLE
 
 _TEXT_KINDS = frozenset({Kind.PARAGRAPH, Kind.HEADING, Kind.LIST_ITEM, Kind.CAPTION})
 _GOES_ON_IN_LOWER_CASE = re.compile(r"\s{1,4}[a-z]{2,}[ ,.]")
@@ -79,7 +82,7 @@ def body_style(document: Document) -> Style:
     for block in document.blocks:
         if block.kind in _TEXT_KINDS and block.kind is not Kind.HEADING:
             length = block.end - block.start
-            lengths[block.style or Style()] += length * (10 if length > wording.LONGEST_TITLE else 1)
+            lengths[block.style or Style()] += length * (10 if length > LONGEST_TITLE else 1)
     most = max(lengths.values(), default=0)
     common = (style for style, length in lengths.items() if length >= most / 3)
     return max(common, key=lambda style: (style.size or 0, lengths[style]), default=Style())
@@ -94,7 +97,7 @@ def short_lines(document: Document, body: Style) -> list[Line]:
             if run_in := _run_in_heading(document, span.start, block, body):
                 lines.append(run_in)
                 continue
-            if span.end - span.start > wording.LONGEST_TITLE:
+            if span.end - span.start > LONGEST_TITLE:
                 continue
             line = make_line(_unwrapped(document.text_of(span)), span, block, body)
             if lines and _goes_on(lines[-1], line):
@@ -117,11 +120,11 @@ def make_line(text: str, span: Span, block: Block, body: Style) -> Line:
         text = _ORNAMENT.sub("", text)
     readings, title = split_number(text)
     in_other_font = style.font != body.font and ratio > 0.87 and span == block.span
-    capitals = title.isupper() and len(title) > 4 and wording.length(title) == len(title)
+    capitals = title.isupper() and len(title) > 4 and weight(title) == len(title)
     mark = -(block.level or 1) if marked else UNMARKED
     look = Look(round(2 * (style.size or 0)) / 2, mark, capitals, style.bold, not style.italic)
     return Line(
-        span, block, text, readings, title, wording.letters(title), look, span == block.span, prominent, in_other_font
+        span, block, text, readings, title, title_key(title), look, span == block.span, prominent, in_other_font
     )
 
 
@@ -133,7 +136,7 @@ def leads_to_text(document: Document, line: Line) -> bool:
     for _ in range(5 if line.readings else 3):
         block = document.block_at(block.end + 2)
         text = document.text[block.start : min(block.end, block.start + 2 * _SHORTEST_TEXT)]
-        is_prose = wording.length(text) > _SHORTEST_TEXT and not text.isupper()
+        is_prose = weight(text) > _SHORTEST_TEXT and not text.isupper()
         is_legible = not (block.style and block.style.size) or block.style.size > 0.3 * line.look.size
         if block.kind in (Kind.TABLE, Kind.FIGURE, Kind.LIST_ITEM, Kind.CODE) or (is_prose and is_legible):
             return True
@@ -156,7 +159,7 @@ def opens_text(document: Document, line: Line) -> bool:
             return False
         # Lines may be wrapped, but only a paragraph of its own shows that by its length.
         is_wrapped = line.alone and found.start(1) == block.start and len(found[1]) > _SHORTEST_PROSE * 0.7
-        if wording.length(document.text_of(block) if is_wrapped else found[1]) >= _SHORTEST_PROSE:
+        if weight(document.text_of(block) if is_wrapped else found[1]) >= _SHORTEST_PROSE:
             return True
         if not (wording.may_be_title(found[1]) and wording.reads_as_title(found[1])):
             return False
@@ -169,7 +172,7 @@ def _run_in_heading(document: Document, start: int, block: Block, body: Style) -
     found = _RUN_IN.match(document.text, start, block.end)
     if not found or block.kind is Kind.HEADING:
         return None
-    if wording.length(document.text[found.end() : min(found.end() + _SHORTEST_RUN_IN, block.end)]) < _SHORTEST_RUN_IN:
+    if weight(document.text[found.end() : min(found.end() + _SHORTEST_RUN_IN, block.end)]) < _SHORTEST_RUN_IN:
         return None
     line = make_line(found[1], Span(*found.span(1)), block, body)
     line.runs_in = True
@@ -201,7 +204,7 @@ def _goes_on(first: Line, second: Line) -> bool:
     """A number above its title, or a heading cut in two where it wraps."""
     if second.span.start - first.span.end > 2 or first.block.page != second.block.page or not second.title:
         return False
-    if len(first.text) + len(second.text) > wording.LONGEST_TITLE:
+    if len(first.text) + len(second.text) > LONGEST_TITLE:
         return False
     if first.readings and not first.title:
         if first.block.bbox and second.block.bbox and second.block.bbox[3] < first.block.bbox[1]:

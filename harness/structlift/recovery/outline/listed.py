@@ -10,9 +10,11 @@ from itertools import pairwise
 from rapidfuzz import fuzz, process
 
 from structlift.model import Block, Document, Kind, Span, Style
-from structlift.recovery.outline import names, wording
 from structlift.recovery.outline.contents import Contents
 from structlift.recovery.outline.lines import Line, make_line
+from structlift.text import sections as names
+from structlift.text.captions import opens_with_label
+from structlift.text.folding import title_key
 
 _MOST_NAMESAKES = 40
 _MOST_COMPARED = 400
@@ -64,7 +66,7 @@ def find_listed(lists: list[Contents], body: Body) -> dict[Line, Listing]:
 def _match(contents: Contents, body: Body) -> list[Listing]:
     """Gives nothing if too few entries are found for this to be a list of headings."""
     span = contents.span
-    listings = [listing for listing in _entries(contents, body) if not wording.CAPTION.match(listing.entry.text)]
+    listings = [listing for listing in _entries(contents, body) if not opens_with_label(listing.entry.text)]
     offset = _page_offset(listings, body, span)
     if offset is not None:
         _sort_by_page(listings)
@@ -76,7 +78,7 @@ def _match(contents: Contents, body: Body) -> list[Listing]:
 
 
 def _key(line: Line) -> str:
-    return line.key or wording.letters(line.text)
+    return line.key or title_key(line.text)
 
 
 def _entries(contents: Contents, body: Body) -> Iterator[Listing]:

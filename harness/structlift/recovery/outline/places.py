@@ -4,12 +4,11 @@ from collections import defaultdict
 from statistics import median
 
 from structlift.model import Document, Style
-from structlift.recovery.outline import wording
 from structlift.recovery.outline.lines import Line, make_line
-from structlift.recovery.outline.numbers import Number
+from structlift.text.furniture import RECURS_AFTER, TOP, is_in_margin, opens_or_ends_page
+from structlift.text.numbering import Number
+from structlift.text.scripts import weight
 
-_EDGE_CHARACTERS = 150
-_TOP, _FOOT = 130, 900
 _MOST_ALIKE = 50
 _LONGEST_HANG = 120
 _CLEARLY_LARGER = 1.25
@@ -31,10 +30,10 @@ def without_running_heads(document: Document, lines: list[Line]) -> list[Line]:
             continue
         pages = line.block.page - earlier.block.page
         is_same_number = (
-            pages <= 2 and bool(line.readings and earlier.readings) and len(line.key) > _LONGEST_STOCK_TITLE
+            pages in RECURS_AFTER and bool(line.readings and earlier.readings) and len(line.key) > _LONGEST_STOCK_TITLE
         )
         if (
-            0 < pages <= (6 if line.readings else 2)
+            0 < pages <= (6 if line.readings else max(RECURS_AFTER))
             and line.look[:2] <= earlier.look[:2]
             and (is_same_number or _at_edge(document, line))
         ):
@@ -47,7 +46,7 @@ def without_running_heads(document: Document, lines: list[Line]) -> list[Line]:
 
 def _echoes(line: Line, displayed: dict[Number, list[Line]]) -> bool:
     """A numbered heading in lesser type at the top of a page, with the page's number or another title after it."""
-    if not line.readings or not line.block.bbox or line.block.bbox[1] > _TOP:
+    if not line.readings or not line.block.bbox or line.block.bbox[1] > TOP:
         return False
     return any(
         line.key.startswith(other.key) and (not line.prominent or line.look.size < other.look.size)
@@ -56,12 +55,8 @@ def _echoes(line: Line, displayed: dict[Number, list[Line]]) -> bool:
 
 
 def _at_edge(document: Document, line: Line) -> bool:
-    box, page = line.block.bbox, document.page_spans[line.block.page or 0]
-    if box and (box[1] < _TOP or box[3] > _FOOT):
-        return True
-    if box and line.prominent:
-        return False
-    return line.span.start - page.start < _EDGE_CHARACTERS or page.end - line.span.end < _EDGE_CHARACTERS / 3
+    is_set_as_a_heading = line.block.bbox is not None and line.prominent
+    return is_in_margin(line.block) or (not is_set_as_a_heading and opens_or_ends_page(document, line.block, line.span))
 
 
 def attach_hanging_numbers(lines: list[Line], body: Style) -> list[Line]:
@@ -92,7 +87,7 @@ def rank_by_boxes(lines: list[Line]) -> None:
     boxed = [(line, box) for line in lines if line.marked and (box := line.block.bbox) and not line.look.size]
     if len({line.look.mark for line, _ in boxed}) != 1:
         return
-    sizes = [(box[3] - box[1], (box[2] - box[0]) / wording.length(line.text)) for line, box in boxed]
+    sizes = [(box[3] - box[1], (box[2] - box[0]) / weight(line.text)) for line, box in boxed]
     usual_height, usual_width = (median(lengths) for lengths in zip(*sizes, strict=True))
     for (line, _), (height, width) in zip(boxed, sizes, strict=True):
         if height > _CLEARLY_LARGER * usual_height and width > _CLEARLY_LARGER * usual_width:

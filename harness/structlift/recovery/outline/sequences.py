@@ -8,7 +8,7 @@ from statistics import median
 from structlift.model import Document, Style
 from structlift.recovery.outline import wording
 from structlift.recovery.outline.lines import Line, leads_to_text, opens_text
-from structlift.recovery.outline.numbers import APPENDICES, RANKS, Number
+from structlift.text.numbering import APPENDICES, RANKS, Number
 
 _OPEN_RUNS = 6
 _SHORTEST_SECTION = 60

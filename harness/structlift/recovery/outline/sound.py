@@ -4,25 +4,31 @@ from itertools import pairwise
 
 from structlift.model import Document, Kind
 from structlift.recovery.outline.lines import Line
-from structlift.recovery.outline.numbers import APPENDICES, RANKS, Number
+from structlift.text.numbering import APPENDICES, RANKS, Number
+
+_HEADINGS_PER_FAULT = 25
+# An author may skip a level or choose an odd title, so in their own markup that is only a slight fault.
+_ODDITY_BY_AUTHOR = 1 / 8
 
 
 def is_sound(document: Document, lines: list[Line], known: set[Line]) -> bool:
-    """The marked headings nest, agree with their numbers, and take in nearly all that are listed or numbered.
-
-    A text with no pages was probably marked up by its author, who may skip a level or choose an odd title.
-    """
-    blocks = [block for block in document.blocks if block.kind is Kind.HEADING]
-    levels = [block.level or 1 for block in blocks]
-    if len(set(levels if not document.pages else levels[1:])) < 2:
+    """The marked headings nest, agree with their numbers, and take in nearly all that are listed or numbered."""
+    is_by_author = not document.pages  # A parser's output has pages.
+    levels = [block.level or 1 for block in document.blocks if block.kind is Kind.HEADING]
+    levels_below_title = levels if is_by_author else levels[1:]
+    if len(set(levels_below_title)) < 2:
         return False
     marked = [line for line in lines if line.marked]
-    # In an author's own markup, a line such as "1. Install" is an item of a list.
-    missed = [line for line in known if not line.marked and (document.pages or not line.number or line.number.path[1:])]
-    faults = _misnumbered(marked) + len(missed)
-    oddities = sum(below > above + 1 for above, below in pairwise(levels))
-    oddities += len(blocks) - sum(line.plausible for line in marked)
-    return faults + (oddities if document.pages else oddities / 8) <= len(blocks) / 25
+    missed = sum(not line.marked and not (is_by_author and _may_be_list_item(line)) for line in known)
+    skipped_levels = sum(below > above + 1 for above, below in pairwise(levels))
+    odd_titles = len(levels) - sum(line.plausible for line in marked)
+    oddities = (skipped_levels + odd_titles) * (_ODDITY_BY_AUTHOR if is_by_author else 1)
+    return _misnumbered(marked) + missed + oddities <= len(levels) / _HEADINGS_PER_FAULT
+
+
+def _may_be_list_item(line: Line) -> bool:
+    """As "1. Install" may, and "1.2 Install" may not."""
+    return line.number is not None and len(line.number.path) == 1
 
 
 def _misnumbered(marked: list[Line]) -> int:
@@ -32,10 +38,16 @@ def _misnumbered(marked: list[Line]) -> int:
     previous = None
     for line in marked:
         if number := line.number:
-            level = line.block.level or 1
-            if number.kind in latest and not number.is_first and number.follows(latest[number.kind][0]):
-                faults += level != latest[number.kind][1]
-            elif previous and number.is_first and number.path[0] < APPENDICES and number.kind != previous[0].kind:
-                faults += level <= previous[1] and RANKS.get(number.scheme, 9) > RANKS["chapter"]
+            level, sibling = line.block.level or 1, latest.get(number.kind)
+            if sibling and not number.is_first and number.follows(sibling[0]):
+                faults += level != sibling[1]
+            elif previous and _opens_subdivision(number, previous[0]):
+                faults += level <= previous[1]
             previous = latest[number.kind] = number, level
     return faults
+
+
+def _opens_subdivision(number: Number, previous: Number) -> bool:
+    is_chapter_or_larger = number.scheme in RANKS and RANKS[number.scheme] <= RANKS["chapter"]
+    is_appendix = number.path[0] >= APPENDICES
+    return number.is_first and number.kind != previous.kind and not (is_appendix or is_chapter_or_larger)

@@ -5,9 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 
 from structlift.model import Document, Kind
-from structlift.recovery.outline import names, wording
+from structlift.recovery.outline import wording
 from structlift.recovery.outline.lines import Line, Look, leads_to_text, opens_text
-from structlift.recovery.outline.numbers import APPENDICES
+from structlift.text import sections as names
+from structlift.text.numbering import APPENDICES
+from structlift.text.scripts import weight
 
 # An author who numbers or lists sections has said what the outline is: lesser headings only divide what is long.
 _LONG_SECTION = 12_000
@@ -110,7 +112,7 @@ def _stands_out(document: Document, line: Line, has_cues: bool) -> bool:
         return False
     if has_cues:
         return line.prominent and line.alone and leads_to_text(document, line)
-    return wording.length(line.text) <= _LONGEST_PLAIN_TITLE and opens_text(document, line)
+    return weight(line.text) <= _LONGEST_PLAIN_TITLE and opens_text(document, line)
 
 
 def _peers(candidates: list[Line], known: set[Line]) -> set[Line]:

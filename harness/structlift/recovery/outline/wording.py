@@ -2,39 +2,23 @@
 
 import re
 
-from structlift.recovery.outline import names
+from structlift.text.apparatus import is_source, is_units
+from structlift.text.captions import opens_with_label
+from structlift.text.folding import title_key
+from structlift.text.scripts import DENSE, weight
+from structlift.text.sections import LONGEST_TITLE
 
-LONGEST_TITLE = 220
-
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
 _LETTER = re.compile(r"[^\W\d_]")
-_WORD = re.compile(r"[^\W\d_]{3}|[\u3400-\u9fff]")
-_HAN = re.compile(r"[\u3400-\u9fff]")
+_WORD = re.compile(r"[^\W\d_]{3}|" + f"[{DENSE}]")
 _SENTENCE_BREAK = re.compile(r"[a-z)]{3}[.;] +[A-Z][a-z]* [a-z]+ [a-z]|[。；]|https?:|www\.|\w@\w| = ")
 _UNFINISHED = re.compile(r"(?:[,;，；、(-]|\b(?:and|or|of|the|to|in|by|for|with|a|is|are))$")
 _DATE = re.compile(
     r"(?:as of |\d{1,2} )?(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?[ \d,]+$|\d+ ?年[ \d月日]*$", re.I
 )
 _CONTINUED = re.compile(r"\bcont(?:inued|['’]?d|\.)\W*$|[(（]续[)）]$", re.IGNORECASE)
-CAPTION = re.compile(
-    r"(?:(?:supplementary |extended data )?(?:figure|fig\.?|table|tab\.|chart|algorithm|listing|box|scheme"
-    r"|abbildung|abb\.|tabelle|tableau|figura|tabla|cuadro|tabela|tabella|рисунок|рис\.|таблица)\s*"
-    r"(?:[A-Z][.-]?)?(?:\d|(?-i:[IVX]+)\b)|sources?\s*:|(?:图表|附?[图圖図表])\s*[\d一二三四五六七八九十]|(?:资料|数据)来源|单位\s*[:：])",
-    re.IGNORECASE,
-)
 _ASIDES = frozenset(
     "note notice caution warning danger important tip tips hint attention page proof 注 注意 警告 提示 说明".split()
 )
-
-
-def letters(text: str) -> str:
-    """The form in which titles are compared."""
-    return _NOT_ALPHANUMERIC.sub("", text.casefold().replace("&", "and"))
-
-
-def length(text: str) -> int:
-    """A Chinese character says about as much as three letters."""
-    return len(text) if text.isascii() else len(text) + 2 * len(_HAN.findall(text))
 
 
 def may_be_title(title: str) -> bool:
@@ -43,26 +27,28 @@ def may_be_title(title: str) -> bool:
     return (
         found >= 2
         and found >= 0.4 * len(title)
-        and length(title) <= LONGEST_TITLE
-        and letters(title) not in _ASIDES
-        and not (CAPTION.match(title) or _DATE.match(title) or _CONTINUED.search(title))
+        and weight(title) <= LONGEST_TITLE
+        and title_key(title) not in _ASIDES
+        and not (
+            opens_with_label(title)
+            or is_source(title)
+            or is_units(title)
+            or _DATE.match(title)
+            or _CONTINUED.search(title)
+        )
         and not _SENTENCE_BREAK.search(title)
     )
 
 
 def reads_as_title(title: str) -> bool:
     """Short, and neither a sentence nor a piece of one."""
-    if length(title) > 130 or _UNFINISHED.search(title) or title[-1:] in ":：" or "，" in title:
+    if weight(title) > 130 or _UNFINISHED.search(title) or title[-1:] in ":：" or "，" in title:
         return False
     opening = title.lstrip("\"'“‘«《[")[:2]
     if not opening[:1].isalnum() or (opening.islower() and opening[0].isalpha()):
         return False
     words = title.split()
     return not title.endswith((".", "!")) or sum(word[0].islower() and len(word) > 3 for word in words) == 0
-
-
-def names_contents(key: str) -> bool:
-    return key in names.CONTENTS or key.endswith("tableofcontents")
 
 
 def is_worded(title: str) -> bool:

@@ -14,7 +14,7 @@ MOST_SLICES = 200
 _SHADE_STEPS = (0.02, 0.05, 0.15)
 
 
-def holdings_table(summary: Summary) -> Table:
+def stats_table(summary: Summary) -> Table:
     sources = summary.structures.values()
     held = dict.fromkeys(what for source in sources for what in source.counts)
     lost = dict.fromkeys(what for source in sources for what in source.unanchored)

@@ -5,7 +5,7 @@ from typing import cast
 
 from structlift.recovery.damage import DamageKind, Part, damaged_part
 from structlift.report.page.charts import Axis, Plot, Point
-from structlift.report.roles import ablated, by_structure, is_control
+from structlift.report.roles import ablated, by_structure
 from structlift.report.tables import MEASURE_NAMES, part_score
 from structlift.study.conditions import BASELINE
 from structlift.study.summary import Measure, Outcome, Summary
@@ -39,7 +39,7 @@ def sweep_plot(summary: Summary, measure: Measure, setting: str) -> Plot | None:
     lines = {
         name: [(place, y) for place, outcome in enumerate(steps.values()) if (y := outcome.value(measure)) is not None]
         for name, steps in series.items()
-        if not is_control(name)
+        if not summary.conditions[name].condition.is_control
     }
     heights = [y for points in lines.values() for _, y in points]
     steps = Axis.of_steps(list(series[BASELINE]), setting.replace("_", " ").capitalize())
@@ -59,11 +59,15 @@ def _parsers(summary: Summary, part: Part, measure: Measure) -> Mapping[str, Poi
     """Each parser under the condition most like the damaged one: using as many of the reference's parts."""
     structures = by_structure(summary)
     held = summary.structures[summary.reference].parts if summary.reference else []
-    wanted = {use for use, needs in (("toc", "outline"), ("relations", "links")) if needs in held}
+    wanted = {"outline", "links"}.intersection(held)
     spots = {}
     for outcomes in structures.values():
         placed = {name: point for name, outcome in outcomes.items() if (point := _point(outcome, part, measure))}
         if placed:
-            name = min(placed, key=lambda name: len(wanted ^ set(name.split(":")[0].split("+"))))
+            name = min(placed, key=lambda name: len(wanted ^ _parts_used(outcomes[name])))
             spots[name] = placed[name]
     return spots
+
+
+def _parts_used(outcome: Outcome) -> set[str]:
+    return {part for part in ("outline", "links") if getattr(outcome.condition, part)}

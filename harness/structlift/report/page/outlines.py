@@ -7,7 +7,7 @@ from itertools import islice
 
 from structlift.model import Heading
 from structlift.study.folder import StoredRun
-from structlift.study.survey import Holding
+from structlift.study.survey import StructureStats
 
 MOST_DOCUMENTS = 200
 MOST_HEADINGS = 20_000
@@ -42,7 +42,7 @@ def compare_outlines(run: StoredRun, reference: str) -> tuple[list[Outlines], bo
     """The outlines shown, and whether they are all that there are. The smallest are compared as trees."""
     findings, room, whole = run.documents(), MOST_HEADINGS, True
     shown: list[Outlines] = []
-    jobs: list[tuple[int, Holding, Comparison]] = []
+    jobs: list[tuple[int, StructureStats, Comparison]] = []
     for found in islice(findings, MOST_DOCUMENTS):
         gold = found.structures[reference]
         others = {

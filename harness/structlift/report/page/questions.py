@@ -7,7 +7,6 @@ from typing import Any
 import orjson
 
 from structlift.errors import InputError
-from structlift.report.roles import is_control
 from structlift.study.folder import StoredRun
 from structlift.study.rows import ANSWERED, UNASKED
 from structlift.study.summary import Summary
@@ -37,7 +36,7 @@ def embed_questions(run: StoredRun, summary: Summary) -> Questions:
     details: list[bytes] = []
     excerpts, wanted = _Excerpts(run), min(summary.questions, MOST_LISTED)
     listing, detailing = _Allowance(MOST_LIST_BYTES, wanted), _Allowance(MOST_DETAIL_BYTES, wanted)
-    controls = [is_control(name) for name in summary.main]
+    controls = [outcome.condition.is_control for outcome in summary.main.values()]
     for number, rows in enumerate(_questions(run)):
         if number * wanted % summary.questions >= wanted:
             continue

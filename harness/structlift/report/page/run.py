@@ -49,7 +49,7 @@ def run_page(run: StoredRun, summary: Summary) -> bytes:
         conditions=tables.with_structure_scores(tables.conditions_table(summary, headline), main),
         other_conditions=[tables.conditions_table(summary, other) for other in measures if other != headline],
         scores=tables.structure_table(summary),
-        holdings=breakdowns.holdings_table(summary),
+        stats=breakdowns.stats_table(summary),
         blame=Bars(causes, {name: outcome.blame for name, outcome in blamed.items()}),
         blame_table=breakdowns.blame_table(summary),
         by_tag=[breakdowns.slice_table(summary, tag, summary.by_tag[tag]) for tag in tags[:_MOST_TAGS]],

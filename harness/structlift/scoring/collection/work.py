@@ -11,7 +11,6 @@ from structlift.readers.omnidocbench import Record
 from structlift.scoring.collection.jobs import Job, Source, loaded
 from structlift.scoring.collection.tally import DocumentTallies, tallied
 from structlift.scoring.collection.task import Recognition, Task
-from structlift.scoring.normalise import strict_text
 from structlift.scoring.published import multipage
 from structlift.scoring.published.elements import as_markdown, markdown_elements
 from structlift.scoring.published.keys import formula_key, text_key
@@ -19,6 +18,7 @@ from structlift.scoring.published.pages import Scorer, latex_as_html, markdown_s
 from structlift.scoring.published.relations import relation_samples
 from structlift.scoring.samples import Sample, table_samples
 from structlift.scoring.strict import content_samples, structure_samples
+from structlift.text.typography import strict_text
 
 NO_PREDICTION = "no prediction"
 

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from structlift.readers.omnidocbench import Record, Region
 from structlift.readers.tables import Cell, Rows, html_rows, table_html
-from structlift.scoring.normalise import strict_text
 from structlift.scoring.pairing import candidates, ned
 from structlift.scoring.published.elements import TABLE, TEXT, Element
 from structlift.scoring.published.pages import of_kind
 from structlift.scoring.samples import Sample
+from structlift.text.typography import strict_text
 
 _LONGEST_RUN = 8
 _EXACT = 0.005

@@ -5,7 +5,7 @@ import re
 from structlift import limits
 from structlift.readers.latex_tables import latex_rows
 from structlift.readers.tables import Cell, html_rows, table_html
-from structlift.scoring.normalise import strict_text
+from structlift.text.typography import strict_text
 
 _HTML = re.compile(r"<t(?:able|r)\b", re.IGNORECASE)
 _TABULAR = re.compile(r"\\begin\{(?:tabular|longtable)")

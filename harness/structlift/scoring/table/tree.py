@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from html import unescape
 from typing import NamedTuple
 
 from lxml import etree
@@ -10,14 +9,7 @@ from lxml import etree
 from structlift import limits
 from structlift.readers.trees import parse_html
 
-# Rows of cells that hold only text, as the normalisers write them. Nearly every table is one, and needs no parser.
-_FLAT = re.compile(
-    r'<html><body><table(?: border="1" )?>(?: ?<tr>(?: ?<td(?: colspan="[0-9]{1,9}")?(?: rowspan="[0-9]{1,9}")?>'
-    r"(?:[^<&\0-\x1f]++|&(?:amp;|lt;|gt;|(?= )))*+</td>)*+ ?</tr>)*+ ?</table></body></html>"
-)
 _DOCUMENT = re.compile(r"\s*<(?:html|!doctype)", re.IGNORECASE)
-_CELL_OR_ROW_END = re.compile("(<td[^>]*>|</tr> ?)([^<]*)")
-_SPANS = re.compile('<td(?: colspan="([0-9]+)")?(?: rowspan="([0-9]+)")?>')
 
 
 class TableTree(NamedTuple):
@@ -31,24 +23,6 @@ class TableTree(NamedTuple):
 
 def table_tree(html: str) -> TableTree | None:
     """None unless `html` is a whole document with a table in its body, and that table's spans are integers."""
-    return _flat_tree(html) if _FLAT.fullmatch(html) else parsed_tree(html)
-
-
-def _flat_tree(html: str) -> TableTree:
-    nodes = _CELL_OR_ROW_END.findall(html)
-    label_of = {tag: _label(tag) for tag in {tag for tag, _ in nodes}}
-    labels = [label_of[tag] for tag, _ in nodes]
-    sizes, row_start = [1] * len(nodes), 0
-    for row in [node for node, label in enumerate(labels) if label == "tr"]:
-        sizes[row], row_start = row + 1 - row_start, row + 1
-    return TableTree(sizes, labels, [unescape(text) if "&" in text else text for _, text in nodes], len(nodes))
-
-
-def _label(tag: str) -> Hashable:
-    return (int(spans[1] or 1), int(spans[2] or 1)) if (spans := _SPANS.match(tag)) else "tr"
-
-
-def parsed_tree(html: str) -> TableTree | None:
     table = parse_html(html).find("body/table") if _DOCUMENT.match(html) else None
     try:
         return None if table is None else _tree_below(table)

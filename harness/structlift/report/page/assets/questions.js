@@ -152,7 +152,7 @@ function showQuestions() {
   }
 
   const key = occurring.map(([, [sign, wording]]) => `${sign} ${wording}`).join(", ");
-  byId("key").textContent = `Marks (${key}) follow the conditions' order: ${conditions.join(", ")}.`;
+  byId("key").textContent = `MetricTable (${key}) follow the conditions' order: ${conditions.join(", ")}.`;
   byId("filters").oninput = filter;
   byId("previous").onclick = () => turnTo(first - PAGE);
   byId("next").onclick = () => turnTo(first + PAGE);

@@ -1,0 +1,1 @@
+"""Making a study: setting it up, drafting questions, and the review page."""
