@@ -57,7 +57,8 @@ class Document:
     """Blocks are in reading order with a blank line between them. Pages count from 1; 0 pages means unknown.
 
     `overlay` is the structure that the file itself came with. Where the file keeps that apart from its text, as a PDF
-    does its bookmarks, it is `unplaced` instead, and must be anchored like any other.
+    does its bookmarks, it is `unplaced` instead, and must be anchored like any other. `notices` are sentences on what
+    the reader had to guess or leave out.
     """
 
     id: str
@@ -68,6 +69,7 @@ class Document:
     overlay: Overlay = field(default=Overlay(), repr=False)
     labelled_by: LabelledBy = "parser"
     unplaced: Structure | None = field(default=None, repr=False)
+    notices: tuple[str, ...] = field(default=(), repr=False)
 
     def text_of(self, part: Block | Span) -> str:
         return self.text[part.start : part.end]

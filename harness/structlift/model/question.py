@@ -1,4 +1,4 @@
-"""A question on one document."""
+"""A question on one document or several."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -14,6 +14,7 @@ class Question:
 
     `evidence` holds alternatives, one per annotator; each is the quotations (plain text) that together support
     the answer. `pages` count from 1. `labelled_by` is None when the file does not say.
+    A question that names several documents has the first as `doc` and the rest as `other_docs`.
     """
 
     id: str
@@ -24,3 +25,4 @@ class Question:
     pages: tuple[int, ...] = ()
     tags: Mapping[str, str] = field(default_factory=dict)
     labelled_by: LabelledBy | None = None
+    other_docs: tuple[str, ...] = ()
