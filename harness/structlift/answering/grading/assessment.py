@@ -18,11 +18,11 @@ class Assessment:
 
 def assess(answer: str, references: str | Sequence[str], *, question: str = "") -> Assessment:
     right = grade(answer, references, question=question)
-    return Assessment(right, sure=right or normal_form(answer) in ("", "unanswerable"))
+    return Assessment(right, sure=right or normal_form(answer) in ([], ["unanswerable"]))
 
 
 def contains_answer(context: str, references: str | Sequence[str], *, question: str = "") -> bool | None:
     """Whether the context holds a reference answer; None where that cannot be told."""
-    wanted = {normal_form(reference) for reference in listed(references)} - {"", "yes", "no", "unanswerable"}
-    text = f" {normal_form(context)} "
+    wanted = {" ".join(normal_form(reference)) for reference in listed(references)} - {"", "yes", "no", "unanswerable"}
+    text = " ".join(["", *normal_form(context), ""])
     return any(f" {phrase} " in text for phrase in wanted) if wanted else None
