@@ -5,7 +5,7 @@ from io import BytesIO
 from pathlib import Path
 
 from structlift.errors import InputError
-from structlift.model import Document, Overlay, Structure
+from structlift.model import Box, Document, Overlay, Structure
 from structlift.readers.files import File
 
 _TALLEST_IMAGE = 8_000
@@ -33,6 +33,20 @@ def read_structure(file: File) -> Structure:
 
     with opened(file) as pdf:
         return Structure(read_bookmarks(pdf), labelled_by="author")
+
+
+def page_words(path: Path, page: int) -> list[tuple[str, Box]]:
+    """The words of page `page`, counted from 1, each with its 0-1000 box on the image that `render_page` gives."""
+    from structlift.readers.pdf.fragments import Frame, read_words
+    from structlift.readers.pdf.opening import opened
+    from structlift.readers.pdf.pages import Page
+
+    with opened(File(path)) as pdf:
+        if not 1 <= page <= len(pdf):
+            raise InputError(path, f"there is no page {page}; the last is {len(pdf)}")
+        frame = Frame(shown := pdf[page - 1])
+        scaled = Page(frame.width, frame.height, [], []).scaled
+        return [(text, scaled(box)) for text, box in read_words(shown.get_textpage(), frame)]
 
 
 def render_page(path: Path, page: int, width: int) -> bytes:

@@ -81,6 +81,15 @@ def read_fragments(textpage: Any, frame: Frame) -> list[Fragment]:
     return fragments
 
 
+def read_words(textpage: Any, frame: Frame) -> list[tuple[str, Box]]:
+    characters = _Characters(textpage, frame)
+    words = (word for line in _LINE.finditer(characters.text) for word in _WORD.finditer(characters.text, *line.span()))
+    return [
+        (word[0].replace(LINE_END_HYPHEN, "-"), around(map(characters._box, (word.start(), word.end() - 1))))
+        for word in words
+    ]
+
+
 class _Characters:
     """Each call into PDFium is dear, so prose is asked about by the line and other text by the word."""
 
