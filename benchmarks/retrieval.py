@@ -17,14 +17,13 @@ from structlift.retrieval.matching import Searchable, labelled_texts
 from structlift.retrieval.order import best_first
 from structlift.retrieval.passages import Passages, StructureChunker
 from structlift.retrieval.ranking import StructureRetriever
-from structlift.retrieval.search import Search, Searcher
+from structlift.retrieval.search import BATCH_SCORES, Search, Searcher
 from structlift.retrieval.tokens import TokenCounter
 from structlift.study.collection import as_collection
 from structlift.study.conditions import SHARED, plan_conditions
 from structlift.study.inputs import select_cases
 from structlift.study.preparation import Prepared, prepare
 from structlift.study.settings import Study
-from structlift.text.words import Words
 
 BEST = 16
 SEARCH = Search(budget=1024, passage_size=128)
@@ -60,24 +59,26 @@ def as_job(prepared: Prepared) -> Job:
     overlays = [Overlay()]
     for whole in text.overlays.values():
         overlays += [Overlay(whole.sections), Overlay(None, whole.relations, whole.joins), whole]
-    size = TokenCounter(Words(text.content), None).characters(SEARCH.passage_size)
+    size = TokenCounter(text.content, None).characters(SEARCH.passage_size)
     passages = [StructureChunker().chunk(text.content, overlay, size) for overlay in overlays]
     texts = [labelled_texts(text.content, cut, Headings(cut.sections, None)) for cut in passages]
     return Job(text.content, text.contents, [q.text for q in prepared.questions], overlays, passages, texts)
 
 
 def with_structlift(job: Job) -> None:
-    searchable = Searchable.of(Words(job.text), job.questions, job.contents)
+    searchable = Searchable.of(job.text, job.contents)
     for passages in job.passages:
-        for scores in StructureRetriever().scores(searchable, passages, Headings(passages.sections, None)):
-            for ranked in best_first(scores, BEST):
+        score = StructureRetriever().index(searchable, passages, Headings(passages.sections, None))
+        step = max(BATCH_SCORES // len(passages.spans), 1)
+        for start in range(0, len(job.questions), step):
+            for ranked in best_first(score(job.questions[start : start + step]), BEST):
                 list(islice(ranked, BEST))
 
 
 def to_packed_contexts(job: Job) -> None:
-    searcher = Searcher(job.text, job.questions, job.contents)
+    searcher = Searcher(job.text, job.contents)
     for overlay in job.overlays:
-        searcher.contexts(overlay, SEARCH)
+        searcher.contexts(job.questions, overlay, SEARCH)
 
 
 def tokenised(texts: list[str], as_ids: bool) -> list[list[str]]:

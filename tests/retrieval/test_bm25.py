@@ -1,4 +1,5 @@
 import math
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -6,9 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rank_bm25 import BM25Okapi
 
-from structlift.retrieval.bm25 import K1, B, BM25Index, Queries
+from structlift.retrieval.bm25 import K1, B, BM25Index
 from structlift.retrieval.languages import guess_language, search_term
 from structlift.retrieval.order import best_first
+from structlift.retrieval.terms import Terms, Vocabulary
 from structlift.retrieval.tokens import count_tokens
 from structlift.text.words import Words
 
@@ -25,13 +27,12 @@ phrases = st.lists(st.sampled_from(["ox", "elk", "yak", "emu", "gnu", "koi"]), m
 def test_scores_equal_rank_bm25s(passages, questions):
     lines = [" ".join(words) for words in passages]
     edges = np.cumsum([0, *(len(line) + 1 for line in lines)])
-    queries = Queries([" ".join(words) for words in questions], "none")
-    hits = queries.find_in(*Words("\n".join(lines)).spelled())
-    index = BM25Index(hits.bag(np.column_stack((edges[:-1], edges[1:])), np.arange(len(lines)), len(lines)), queries)
+    terms = Terms([Words(f"{line}\n") for line in lines], Vocabulary("none"))
+    index = BM25Index(terms.counts(np.column_stack((edges[:-1], edges[1:]))))
+    asked = terms.vocabulary.asked([" ".join(words) for words in questions])
     oracle = PositiveOkapi(passages, k1=K1, b=B)
     expected = [oracle.get_scores(set(words)) for words in questions]
-    np.testing.assert_allclose(index.scores(slice(None)), expected, rtol=1e-5)
-    np.testing.assert_allclose(index.scores(slice(1, 3)), np.array(expected)[1:3], rtol=1e-5)
+    np.testing.assert_allclose(index.scores(asked), expected, rtol=1e-5)
 
 
 @given(st.integers(1, 400), st.integers(1, 30), st.integers(1, 50))
@@ -81,9 +82,9 @@ def test_vowel_marks_tell_words_apart():
 
 
 def test_language_is_told_from_function_words():
-    assert guess_language("Der Umsatz ist mit den Preisen gestiegen und die Kosten nicht".split()) == "german"
-    assert guess_language("Le chiffre est dans les comptes et la note".split()) == "french"
-    assert guess_language(["销", "售"]) == "english"
+    assert guess_language(Counter("Der Umsatz ist mit den Preisen gestiegen und die Kosten nicht".split())) == "german"
+    assert guess_language(Counter("Le chiffre est dans les comptes et la note".split())) == "french"
+    assert guess_language(Counter("销售")) == "english"
 
 
 @given(st.text())

@@ -21,8 +21,8 @@ def markdown(text):
 
 
 def context(document, question, overlay=None, budget=64, size=32, **options):
-    searcher = Searcher(document.text, [question], contents_spans(document), **options)
-    [found] = searcher.contexts(document.overlay if overlay is None else overlay, Search(budget, size))
+    searcher = Searcher(document.text, contents_spans(document), **options)
+    [found] = searcher.contexts([question], document.overlay if overlay is None else overlay, Search(budget, size))
     return render(document.text, found.pieces)
 
 
@@ -165,17 +165,17 @@ def test_passages_and_titles_cover_the_text_once(document, size):
 
 @given(documents(), st.integers(16, 300), st.integers(16, 64))
 def test_what_is_shown_is_what_is_paid_for(document, budget, size):
-    searcher = Searcher(document.text, ["ox elk", "研发"])
+    searcher = Searcher(document.text)
     for overlay in (Overlay(), document.overlay):
-        for found in searcher.contexts(overlay, Search(budget, size)):
+        for found in searcher.contexts(["ox elk", "研发"], overlay, Search(budget, size)):
             assert found.tokens == count_tokens(render(document.text, found.pieces), None) <= budget
 
 
 @given(documents())
 def test_a_large_budget_shows_all_the_text_in_every_condition(document):
-    searcher = Searcher(document.text, ["ox"])
+    searcher = Searcher(document.text)
     for overlay in (Overlay(), document.overlay):
-        [found] = searcher.contexts(overlay, Search(100_000, 16))
+        [found] = searcher.contexts(["ox"], overlay, Search(100_000, 16))
         assert "".join("".join(map(document.text_of, found.spans)).split()) == "".join(document.text.split())
 
 
@@ -186,3 +186,15 @@ def test_a_named_tokenizer_holds_the_budget():
     for overlay in (Overlay(), document.overlay):
         shown = context(document, "walrus", overlay, 200, 40, tokenizer=TOKENIZER)
         assert 180 <= len(Tokenizer.from_pretrained(TOKENIZER).encode(shown).ids) <= 204
+
+
+@given(documents(), st.integers(16, 100))
+def test_a_context_depends_neither_on_other_questions_nor_on_earlier_searches(document, budget):
+    questions, search, searcher = (
+        ["how many ox", "elk 研发", "1,056 ox elk", "?"],
+        Search(budget, 16),
+        Searcher(document.text),
+    )
+    for overlay in (document.overlay, Overlay(), document.overlay):
+        alone = [Searcher(document.text).contexts([question], overlay, search)[0] for question in questions]
+        assert searcher.contexts(questions, overlay, search) == alone

@@ -10,7 +10,6 @@ from structlift.retrieval.matching import Searchable
 from structlift.retrieval.passages import StructureChunker
 from structlift.retrieval.ranking import StructureRetriever
 from structlift.retrieval.weights import Weights
-from structlift.text.words import Words
 
 FAR = ["plain"] * 3
 # What turns the weight off, and a document's blocks. With it, `wanted` must outscore the earlier `rival`.
@@ -35,8 +34,9 @@ def margin(blocks, weights, has_contents):
         builder.add(Kind.HEADING if level else Kind.PARAGRAPH, text, level=level)
     document = builder.build("d", "test")
     passages = StructureChunker().chunk(document.text, document.overlay, 24)
-    searchable = Searchable.of(Words(document.text), ["walrus"], passages.spans[:has_contents])
-    [[scores]] = StructureRetriever(weights=weights).scores(searchable, passages, Headings(passages.sections, None))
+    searchable = Searchable.of(document.text, passages.spans[:has_contents])
+    score = StructureRetriever(weights=weights).index(searchable, passages, Headings(passages.sections, None))
+    [scores] = score(["walrus"])
     wanted, rival = (
         next(score for score, span in zip(scores, passages.spans, strict=True) if word in document.text_of(span))
         for word in ("wanted", "rival")

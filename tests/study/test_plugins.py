@@ -12,8 +12,8 @@ import numpy as np
 from structlift.study.metrics import Metric
 
 class LastFirst:
-    def scores(self, searchable, passages, headings):
-        yield np.tile(np.arange(len(passages.spans), dtype=np.float32), (len(searchable.questions), 1))
+    def index(self, searchable, passages, headings):
+        return lambda questions: np.tile(np.arange(len(passages.spans), dtype=np.float32), (len(questions), 1))
 
 last_first = LastFirst()
 has_gauge = Metric("Shows a gauge", lambda row, context: "gauge" in context)
@@ -33,7 +33,8 @@ def test_a_retriever_and_a_metric_from_outside(tmp_path):
     (tmp_path / "site" / "outside.py").write_text(PLUGIN)
     study = gauge_study(tmp_path, ranker="last-first", budget=150)
     command = [sys.executable, "-m", "structlift", "run", study, "--out", tmp_path / "run", "--json"]
-    printed = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": str(tmp_path / "site")})
+    search_path = os.pathsep.join([str(tmp_path / "site"), *sys.path])
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONPATH": search_path})
     fixed = json.loads(printed)["conditions"]["fixed"]
     assert fixed["evidence_recall"] == 0.25  # Only the last of each document's four facts is reached.
     assert fixed["has_gauge"] == 1 and all(row["has_gauge"] for row in rows_of(tmp_path / "run"))

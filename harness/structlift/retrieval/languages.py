@@ -1,8 +1,7 @@
 """Which stemmer and function words suit a text."""
 
 import unicodedata
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping
 from functools import cache
 
 import Stemmer
@@ -42,7 +41,6 @@ _STEMMER_OF_SCRIPT = {
     "GREEK": "greek",
     "TAMIL": "tamil",
 }
-_SAMPLED_WORDS = 2000
 
 
 def check_language(language: str) -> str:
@@ -52,10 +50,13 @@ def check_language(language: str) -> str:
     return language
 
 
-def guess_language(words: Sequence[str]) -> str:
-    """The language of a text's Latin-script words, from its function words. English wins a tie."""
-    sample = Counter(map(str.lower, words[:: len(words) // _SAMPLED_WORDS + 1]))
-    return max(_FUNCTION_WORDS, key=lambda language: sum(sample[word] for word in _FUNCTION_WORDS[language]))
+def guess_language(counts: Mapping[str, int]) -> str:
+    """The language of a text's Latin-script words, from the counts of its words. English wins a tie."""
+
+    def uses(language: str) -> int:
+        return sum(counts.get(form, 0) for word in _FUNCTION_WORDS[language] for form in (word, word.title()))
+
+    return max(_FUNCTION_WORDS, key=uses)
 
 
 def search_term(word: str, language: str) -> str:

@@ -1,10 +1,11 @@
 """Cutting one text into passages that respect as much structure as a condition has."""
 
-from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import pairwise
+from typing import Self
 
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 
@@ -37,7 +38,7 @@ class Unit:
 
 @dataclass(frozen=True)
 class Passages:
-    """Spans in text order that never overlap. With the titles of `sections`, they cover all the text.
+    """Spans in text order. Ours never overlap, and with the titles of `sections` they cover all the text.
 
     `titles` are the spans left out because a section's title repeats them.
     `joined` holds the two passages on either side of each break in a paragraph.
@@ -49,6 +50,12 @@ class Passages:
     titles: set[Span]
     units: list[Unit]
     joined: list[tuple[int, int]]
+
+    @classmethod
+    def of(cls, spans: Iterable[Span], sections: Sequence[Section] = ()) -> Self:
+        """Chunks cut elsewhere, which may overlap or leave text out."""
+        ordered, starts = sorted(spans), [section.span.start for section in sections]
+        return cls(ordered, sections, [bisect_right(starts, span.start) - 1 for span in ordered], set(), [], [])
 
     @cached_property
     def labels(self) -> dict[int, list[int]]:

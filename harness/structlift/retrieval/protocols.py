@@ -1,6 +1,6 @@
 """The parts of a search that can be replaced."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol
 
 from structlift.model import Overlay
@@ -9,6 +9,9 @@ from structlift.retrieval.headings import Headings
 from structlift.retrieval.matching import Searchable
 from structlift.retrieval.passages import Passages
 
+# Gives a row per question and a column per passage. Higher is better, and no row may depend on another question.
+Scoring = Callable[[Sequence[str]], Scores]
+
 
 class Chunker(Protocol):
     def chunk(self, text: str, overlay: Overlay, size: int) -> Passages:
@@ -16,8 +19,8 @@ class Chunker(Protocol):
 
 
 class Retriever(Protocol):
-    def scores(self, searchable: Searchable, passages: Passages, headings: Headings) -> Iterable[Scores]:
-        """Batches of a row per question, in order, with a column per passage. Higher is better."""
+    def index(self, searchable: Searchable, passages: Passages, headings: Headings) -> Scoring:
+        """Called once for a text's passages. What it returns is called for each batch of questions."""
 
 
 class Reranker(Protocol):

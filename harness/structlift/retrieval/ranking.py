@@ -1,6 +1,6 @@
 """Scoring passages: by their own words, then by what lies around them in the text and in the structure."""
 
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import cast, get_args
 
@@ -13,10 +13,8 @@ from structlift.retrieval.headings import Headings
 from structlift.retrieval.matching import Matcher, Ranker, Searchable
 from structlift.retrieval.passages import Passages
 from structlift.retrieval.priors import priors
-from structlift.retrieval.protocols import Retriever
+from structlift.retrieval.protocols import Retriever, Scoring
 from structlift.retrieval.weights import Weights
-
-_BATCH_SCORES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -24,16 +22,16 @@ class StructureRetriever:
     ranker: Ranker = "bm25"
     weights: Weights = field(default_factory=Weights)
 
-    def scores(self, searchable: Searchable, passages: Passages, headings: Headings) -> Iterator[Scores]:
+    def index(self, searchable: Searchable, passages: Passages, headings: Headings) -> Scoring:
         weights, matcher = self.weights, Matcher(searchable, passages, headings, self.ranker)
         factors = priors(passages, headings, searchable.contents, weights)
         section_of = np.array(passages.section_of, np.intp)
         leads = np.flatnonzero(np.diff(section_of, prepend=-2))
         parents = np.array([*headings.parents, -1])
         family_of = np.where(parents >= 0, parents, np.arange(len(parents)))
-        step = max(_BATCH_SCORES // len(passages.spans), 1)  # This keeps memory bounded.
-        for start in range(0, len(searchable.questions), step):
-            questions = slice(start, start + step)
+
+        def score(texts: Sequence[str]) -> Scores:
+            questions = matcher.queries(texts)
             own = matcher.passages(questions)
             scores = own.copy()
             for distance, before, after in (
@@ -48,14 +46,16 @@ class StructureRetriever:
                 scores += by_section.take(section_of, axis=1)
                 scores[:, leads] += weights.lead * np.maximum.reduceat(own, leads, axis=1)
             scores *= factors
-            yield scores
+            return scores
+
+        return score
 
 
 def retriever_named(name: str) -> Retriever:
     """One of the built-in rankers, or a plug-in of the entry-point group `structlift.retrievers`."""
     if name in get_args(Ranker):
         return StructureRetriever(cast(Ranker, name))
-    added: dict[str, Retriever] = plugins("retriever", "scores")
+    added: dict[str, Retriever] = plugins("retriever", "index")
     if name not in added:
         raise StructliftError(f"There is no ranker {name!r}. {suggest(name, [*get_args(Ranker), *added])}")
     return added[name]

@@ -1,17 +1,24 @@
 """Searching one text for its questions under any structure."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import NamedTuple
+
+import numpy as np
 
 from structlift.model import Overlay, Span
+from structlift.retrieval.bm25 import Scores
 from structlift.retrieval.headings import Headings
 from structlift.retrieval.matching import Embed, Searchable
+from structlift.retrieval.order import best_first
 from structlift.retrieval.packing import Context, Packer, merged
-from structlift.retrieval.passages import StructureChunker
-from structlift.retrieval.protocols import Chunker, Reranker, Retriever
+from structlift.retrieval.passages import Passages, StructureChunker
+from structlift.retrieval.protocols import Chunker, Reranker, Retriever, Scoring
 from structlift.retrieval.ranking import StructureRetriever
 from structlift.retrieval.tokens import TokenCounter
-from structlift.text.words import Words
+
+BATCH_SCORES = 1 << 19  # This keeps memory bounded.
 
 
 @dataclass(frozen=True)
@@ -25,36 +32,69 @@ class Search:
     reranker: Reranker | None = None
 
 
+class _Index(NamedTuple):
+    key: tuple[Overlay, Search]
+    passages: Passages
+    headings: Headings
+    score: Scoring
+    packer: Packer
+
+
+def _no_scores(questions: Sequence[str]) -> Scores:
+    return np.zeros((len(questions), 0), np.float32)
+
+
 class Searcher:
-    """The text is tokenised once for all the ways in which it is searched."""
+    """The text is tokenised once. The index of the latest overlay and search is kept, so one more question is cheap.
+
+    A question's context never depends on the other questions.
+    """
 
     def __init__(
         self,
         text: str,
-        questions: Sequence[str],
         contents: Sequence[Span] = (),
         tokenizer: str | None = None,
         language: str = "auto",
         embed: Embed | None = None,
     ) -> None:
-        words = Words(text)
-        self._searchable = Searchable.of(words, questions, contents, language, embed)
-        self._counter, self._tokenizer = TokenCounter(words, tokenizer), tokenizer
+        self._searchable = Searchable.of(text, contents, language, embed)
+        self._counter, self._tokenizer = TokenCounter(text, tokenizer), tokenizer
+        self._latest: _Index | None = None
 
-    def contexts(self, overlay: Overlay, search: Search) -> list[Context]:
+    def contexts(self, questions: Sequence[str], overlay: Overlay, search: Search) -> list[Context]:
         """A context per question."""
-        text, questions = self._counter.text, self._searchable.questions
-        passages = search.chunker.chunk(text, overlay, self._counter.characters(search.passage_size))
-        if not passages.spans:
+        index = self._index(overlay, search)
+        if not index.passages.spans:
             return [Context()] * len(questions)
-        headings = Headings(passages.sections, self._tokenizer)
-        packer, contexts = Packer(self._counter, passages, headings, search.budget), list[Context]()
-        for scores in search.retriever.scores(self._searchable, passages, headings):
+        return [context for scores in self._scores(questions, index, search) for context in index.packer.pack(scores)]
+
+    def ranked(self, questions: Sequence[str], overlay: Overlay, search: Search, most: int) -> list[list[Span]]:
+        """For each question, its `most` best passages, best first."""
+        index = self._index(overlay, search)
+        if not (spans := index.passages.spans):
+            return [[] for _ in questions]
+        orders = (order for scores in self._scores(questions, index, search) for order in best_first(scores, most))
+        return [[spans[passage] for passage in islice(order, most)] for order in orders]
+
+    def _scores(self, questions: Sequence[str], index: _Index, search: Search) -> Iterator[Scores]:
+        step = max(BATCH_SCORES // len(index.passages.spans), 1)
+        for batch in (questions[start : start + step] for start in range(0, len(questions), step)):
+            scores = index.score(batch)
             if search.reranker:
-                batch = questions[len(contexts) : len(contexts) + len(scores)]
-                scores = search.reranker.rerank(batch, text, passages, headings, scores)
-            contexts += packer.pack(scores)
-        return contexts
+                scores = search.reranker.rerank(batch, self._counter.text, index.passages, index.headings, scores)
+            yield scores
+
+    def _index(self, overlay: Overlay, search: Search) -> _Index:
+        key = (overlay, replace(search, reranker=None))
+        if (index := self._latest) is None or index.key != key:
+            self._latest = index = None  # Two at once would double the memory.
+            passages = search.chunker.chunk(self._counter.text, overlay, self._counter.characters(search.passage_size))
+            headings = Headings(passages.sections, self._tokenizer)
+            score = search.retriever.index(self._searchable, passages, headings) if passages.spans else _no_scores
+            packer = Packer(self._counter, passages, headings, search.budget)
+            self._latest = index = _Index(key, passages, headings, score, packer)
+        return index
 
     def context_of(self, spans: Sequence[Span], budget: int) -> Context:
         """These very spans, as far as the budget goes."""

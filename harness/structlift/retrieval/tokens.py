@@ -9,7 +9,7 @@ import numpy as np
 
 from structlift.errors import StructliftError
 from structlift.model import Span
-from structlift.text.words import Class, Offsets, Words, as_array
+from structlift.text.words import Class, Offsets, Words, as_array, in_pieces
 
 # Characters per token in a word that starts with each class, near to what subword tokenizers give.
 _CHARACTERS_PER_TOKEN = np.full(len(Class), 3)
@@ -41,11 +41,12 @@ def count_tokens(text: str, tokenizer: str | None) -> int:
 class TokenCounter:
     """Prices spans of one text, which is tokenised once. A price includes the blank line that follows the span."""
 
-    def __init__(self, words: Words, tokenizer: str | None) -> None:
-        self.text = words.text
-        self._starts = token_starts(words, tokenizer)
-        self._word_starts = words.starts
-        self._word_ends = words.ends
+    def __init__(self, text: str, tokenizer: str | None) -> None:
+        self.text, starts, at = text, [], 0
+        for piece in in_pieces(text):
+            starts.append((token_starts(piece, tokenizer) + at).astype(np.int32))
+            at += len(piece.text)
+        self._starts = np.concatenate(starts)
         self._gap = count_tokens(".\n\n.", tokenizer) - count_tokens(". .", tokenizer) if tokenizer else 0
 
     def characters(self, tokens: int) -> int:
@@ -53,20 +54,23 @@ class TokenCounter:
         return max(round(tokens * len(self.text) / max(len(self._starts), 1)), 1)
 
     def costs(self, spans: Sequence[Span]) -> list[int]:
-        first, last = np.searchsorted(self._starts, as_array(spans).T)
+        first, last = np.searchsorted(self._starts, as_array(spans).T.astype(np.int32))
         return list((last - first + self._gap).tolist())
 
     def head(self, span: Span, tokens: int) -> tuple[Span, int]:
         """As much of the start of a longer span as `tokens` pay for, with its price. No word or number is cut."""
-        first = int(self._starts.searchsorted(span.start))
+        first = self._before(span.start)
         if tokens <= self._gap:
             return Span(span.start, span.start), 0
         end = min(int(self._starts[min(first + tokens - self._gap, len(self._starts) - 1)]), span.end)
-        word = self._word_starts.searchsorted(end) - 1
-        if word >= 0 and self._word_ends[word] > end and self._word_starts[word] > span.start:
-            end = int(self._word_starts[word])
+        around = Words(self.text[span.start : end + 2])  # Enough to tell whether a number goes on.
+        if len(split := around.starts[(around.starts < end - span.start) & (around.ends > end - span.start)]):
+            end = span.start + int(split[0]) if split[0] else end
         end = span.start + len(self.text[span.start : end].rstrip())
-        return Span(span.start, end), int(self._starts.searchsorted(end)) - first + self._gap
+        return Span(span.start, end), self._before(end) - first + self._gap
+
+    def _before(self, offset: int) -> int:
+        return int(self._starts.searchsorted(np.int32(offset)))  # A wider key would widen the whole array.
 
 
 @cache

@@ -32,9 +32,8 @@ def search(
     embed: Embed | None = None,
     picker: Picker | None = None,
 ) -> Searched:
-    asked = [question.text for question in prepared.questions]
     searchers = {
-        key: Searcher(text.content, asked, text.contents, study.tokenizer, study.language, embed)
+        key: Searcher(text.content, text.contents, study.tokenizer, study.language, embed)
         for key in dict.fromkeys(condition.text for condition in conditions)
         for text in [prepared.texts[key]]
     }
@@ -47,6 +46,7 @@ def _rows(
     condition: Condition, questions: Sequence[Question], text: Text, searcher: Searcher, picker: Picker | None
 ) -> list[Row]:
     rows = [_row(condition, question, evidence) for question, evidence in zip(questions, text.evidence, strict=True)]
+    asked = [question.text for question in questions]
     sections = text.overlays[condition.outline].sections if condition.outline else None
     links = text.overlays[condition.links] if condition.links else Overlay()
     overlay = Overlay(sections, links.relations, links.joins)
@@ -55,14 +55,14 @@ def _rows(
     elif condition.mode == "gold-evidence":
         contexts = [searcher.context_of(row.evidence, condition.search.budget) for row in rows]
     elif condition.mode == "pick" and picker and sections:
-        picks = picker.pick(sections, [question.text for question in questions])
+        picks = picker.pick(sections, asked)
         reranker = SectionsFirst({row.question: pick.sections for row, pick in zip(rows, picks, strict=True)})
-        contexts = searcher.contexts(overlay, replace(condition.search, reranker=reranker))
+        contexts = searcher.contexts(asked, overlay, replace(condition.search, reranker=reranker))
         for row, pick in zip(rows, picks, strict=True):
             if pick.failure:
                 row.status, row.detail = f"pick_{pick.failure}", pick.detail
     else:
-        contexts = searcher.contexts(overlay, condition.search)
+        contexts = searcher.contexts(asked, overlay, condition.search)
     for row, context, evidence in zip(rows, contexts, text.evidence, strict=True):
         if not row.failed:
             row.context, row.context_tokens = context.pieces, context.tokens

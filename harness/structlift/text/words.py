@@ -1,7 +1,7 @@
 """Cutting text of any script into words, with array operations instead of a loop over characters."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from enum import IntEnum
 from itertools import chain
 
@@ -31,6 +31,7 @@ _CLASSIFIER = regex.compile(
     f"|(?P<UNSPACED>[{UNSPACED}{HANGUL}])"
     r"|(?P<LATIN>\p{Latin})|(?P<LETTER>.)"
 )
+_PIECE_CHARACTERS = 1 << 18
 # Filled in as characters are met.
 _CLASSES = np.zeros(sys.maxunicode + 1, np.uint8)
 
@@ -92,3 +93,12 @@ class Words:
         pairs = touching[unspaced[touching] & unspaced[touching + 1]]
         words += [words[first] + words[first + 1] for first in pairs.tolist()]
         return words, np.concatenate((starts, starts[pairs]))
+
+
+def in_pieces(text: str) -> Iterator[Words]:
+    """A text's words, some lines at a time, since finding them takes many times the memory of the text."""
+    start = 0
+    while end := text.find("\n", start + _PIECE_CHARACTERS) + 1:
+        yield Words(text[start:end])
+        start = end
+    yield Words(text[start:])
