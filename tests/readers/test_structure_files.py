@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from structlift.errors import InputError
-from structlift.model import Continuation, Heading, Link, Structure
+from structlift.model import Continuation, Heading, Link, Span, Structure
+from structlift.model.structure import PARTS
 from structlift.readers import catalogue
 from structlift.readers.files import File
 from structlift.writing.structures import dump_structure
@@ -13,6 +14,8 @@ from support.reading import read_as, write
 TEXT = st.text() | st.sampled_from(["null", "~", "1.10", "No", "a: b", "# c", "2020-01-01", " x "])
 PAGE = st.none() | st.integers(1, 999)
 BOX = st.none() | st.tuples(*[st.floats(0, 1000)] * 4)
+AT = st.none() | st.builds(Span, st.integers(0, 9), st.integers(9, 99))
+LABELS = st.fixed_dictionaries(dict.fromkeys(PARTS, st.sampled_from(["people", "model", "parser"])))
 TEXTS = st.lists(TEXT, max_size=2).map(tuple)
 
 
@@ -22,18 +25,27 @@ def some(items):
 
 STRUCTURES = st.builds(
     Structure,
-    st.none() | some(st.builds(Heading, st.integers(1, 9), TEXT, PAGE, st.booleans(), BOX, TEXT)),
+    st.none() | some(st.builds(Heading, st.integers(1, 9), TEXT, PAGE, st.booleans(), BOX, TEXT, st.none() | TEXT, AT)),
     st.none() | some(st.builds(Link, st.sampled_from(["table", "figure"]), PAGE, TEXT, TEXTS, TEXTS, TEXTS, BOX, TEXT)),
     some(st.builds(Continuation, st.just("table"), TEXT, TEXT, PAGE, PAGE)),
     st.sampled_from(["people", "parser"]),
+    st.just({}),
 )
 
 
 @given(STRUCTURES)
 def test_round_trip(tmp_path, structure):
     text = dump_structure(structure)
-    assert text.startswith("format: 1\n")
+    assert text.startswith("format: 2\n")
     assert read_as(tmp_path, "a.yaml", text) == structure
+
+
+@given(STRUCTURES, LABELS)
+def test_each_part_keeps_its_own_label(tmp_path, structure, labels):
+    read = read_as(tmp_path, "a.yaml", dump_structure(structure.labelled(labels)))
+    assert {part: read.labeller(part) for part in PARTS} == labels
+    if read.labelled_by == "people":
+        assert all(labels[part] == "people" for part in PARTS if getattr(read.vouched(), part))
 
 
 def test_typed_values_keep_their_spelling(tmp_path):
@@ -89,7 +101,9 @@ def test_an_outline_5000_levels_deep(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.yaml", "format: 2\nchapters: []", "format 2.*upgrade"),
+        ("a.yaml", "format: 3\nchapters: []", "format 3.*upgrade"),
+        ("a.yaml", "labelled_by: {link: people}\nlinks: []", "Did you mean 'links'"),
+        ("a.yaml", "outline:\n- {level: 1, title: A, at: [9, 2]}", "a start and an end"),
         ("a.yaml", "outlin: []", "Did you mean 'outline'"),
         ("a.yaml", "outline:\n- {level: 1, titel: A}", "`outline.1.titel` is not a key. Did you mean 'title'"),
         ("a.yaml", "outline:\n- {level: 1, title: Costs, net}", "put that text in quotes"),

@@ -1,11 +1,12 @@
 """Structure files: `<id>.yaml`, or the same keys in JSON."""
 
-from dataclasses import fields, replace
+from dataclasses import dataclass, fields, replace
 from math import isfinite
 from typing import Any
 
 from structlift.errors import InputError
-from structlift.model import ROLES, Continuation, Heading, Link, Structure
+from structlift.model import ROLES, Continuation, Heading, LabelledBy, Link, Structure
+from structlift.model.structure import Part
 from structlift.readers.fields import counted_from_one
 from structlift.readers.files import File
 from structlift.readers.safe_yaml import load_yaml
@@ -13,12 +14,22 @@ from structlift.readers.shapes import has_keys
 from structlift.readers.sheets import column_name, whole_number
 from structlift.validation import not_a_mapping, unknown, validate, wrong
 
-FORMAT = 1
+FORMAT = 2
 
-PARTS = {"outline": Heading, "links": Link, "continuations": Continuation}
-_KEYS = {noun: [field.name for field in fields(noun)] for noun in (Structure, *PARTS.values())}
-_KEYS[Structure].append("format")
-_TEXTS = {"title", "starts", "ends"}
+
+@dataclass(frozen=True)
+class _Labels:
+    """`labelled_by`, where it names a labeller for each part."""
+
+    outline: LabelledBy = "parser"
+    links: LabelledBy = "parser"
+    continuations: LabelledBy = "parser"
+
+
+PARTS: dict[Part, type] = {"outline": Heading, "links": Link, "continuations": Continuation}
+_KEYS = {noun: [field.name for field in fields(noun)] for noun in (_Labels, *PARTS.values())}
+_KEYS[Structure] = [*PARTS, "labelled_by", "format"]
+_TEXTS = {"title", "starts", "ends", "printed"}
 _NOTHING = (None, "", "~", "null", "Null", "NULL", "None")
 
 
@@ -28,22 +39,30 @@ def recognises(file: File) -> bool:
 
 def read(file: File, id: str) -> Structure:
     stored = file.json if file.suffix == ".json" else load_yaml(file.path, file.text, as_typed=True)
-    _check_version(file, stored)
+    version = _version(file, stored)
     values = _tidy(file, stored, Structure, ())
     for part, noun in PARTS.items():
         if isinstance(values.get(part), list):
             values[part] = [_tidy(file, item, noun, (part, n)) for n, item in enumerate(values[part])]
+    labels = values.pop("labelled_by") if isinstance(values.get("labelled_by"), dict) else None
     structure = validate(Structure, values, file.path)
     _check_ranges(file, structure)
+    if labels is not None:
+        named = validate(_Labels, _tidy(file, labels, _Labels, ("labelled_by",)), file.path)
+        structure = structure.labelled({part: getattr(named, part) for part in PARTS})
+    elif version == 1 and structure.labelled_by == "people":
+        # The review page that wrote format 1 signed continuations off without showing them.
+        structure = structure.labelled({"outline": "people", "links": "people", "continuations": "parser"})
     return replace(structure, outline=counted_from_one(structure.outline)) if structure.outline else structure
 
 
-def _check_version(file: File, stored: Any) -> None:
+def _version(file: File, stored: Any) -> int:
     """Before the keys, which a newer format may have changed."""
-    version = str(stored.get("format", FORMAT)) if isinstance(stored, dict) else str(FORMAT)
-    if (number := whole_number(version)) != FORMAT:
+    version = str(stored.get("format", 1)) if isinstance(stored, dict) else "1"
+    if not (number := whole_number(version)) or not 1 <= number <= FORMAT:
         remedy = "upgrade structlift" if number and number > FORMAT else f"write `format: {FORMAT}`"
-        raise InputError(file.path, f"this is format {version}, and this version reads format {FORMAT}; {remedy}")
+        raise InputError(file.path, f"this is format {version}, and this version reads up to format {FORMAT}; {remedy}")
+    return number
 
 
 def _tidy(file: File, stored: Any, noun: type, place: tuple[str | int, ...]) -> dict[str, Any]:
@@ -59,7 +78,7 @@ def _tidy(file: File, stored: Any, noun: type, place: tuple[str | int, ...]) -> 
         if key in _TEXTS:
             values[key] = value
         elif value not in _NOTHING:
-            if isinstance(value, str) and key in {"object", "labelled_by"}:
+            if isinstance(value, str) and (noun is _Labels or key in {"object", "labelled_by"}):
                 value = value.strip().lower()
             values[key] = [value] if isinstance(value, str) and key in ROLES else value
     return values
@@ -73,3 +92,5 @@ def _check_ranges(file: File, structure: Structure) -> None:
                     raise InputError(file.path, wrong((part, number, key), value, "a number from 1"))
             if not all(map(isfinite, getattr(item, "bbox", None) or ())):
                 raise InputError(file.path, wrong((part, number, "bbox"), item.bbox, "four finite numbers"))
+            if (at := getattr(item, "at", None)) and not 0 <= at.start <= at.end:
+                raise InputError(file.path, wrong((part, number, "at"), list(at), "a start and an end, from 0"))

@@ -5,13 +5,17 @@ from typing import Any
 
 import yaml
 
-from structlift.model import Structure
+from structlift.model import Span, Structure
 from structlift.readers.structure_file import FORMAT, PARTS
 
 
 def dump_structure(structure: Structure) -> str:
     """The text of a structure file, with one heading or link to a line."""
-    stored: dict[str, Any] = {"format": FORMAT, "labelled_by": structure.labelled_by}
+    labels = _Line({part: structure.labeller(part) for part in PARTS})
+    stored: dict[str, Any] = {
+        "format": FORMAT,
+        "labelled_by": labels if structure.part_labels else structure.labelled_by,
+    }
     for part, noun in PARTS.items():
         items = getattr(structure, part)
         if items or (items is not None and part != "continuations"):
@@ -33,5 +37,6 @@ class _Dumper(yaml.CSafeDumper):
 
 
 _Dumper.add_representer(_Line, lambda dumper, line: dumper.represent_mapping("tag:yaml.org,2002:map", line, True))
+_Dumper.add_representer(Span, lambda dumper, span: dumper.represent_list([int(offset) for offset in span]))
 # Boxes may come as NumPy's floats.
 _Dumper.add_multi_representer(float, lambda dumper, number: dumper.represent_float(float(number)))
