@@ -34,9 +34,11 @@ _EMBEDDING_BATCH = 32
 
 
 @contextmanager
-def open_model(settings: ModelSettings, cache_path: Path | None = None) -> Iterator[Model]:
+def open_model(
+    settings: ModelSettings, cache: Path | None = None, *, run: str = "", gated: bool = False
+) -> Iterator[Model]:
     """Leaving the block waits for outstanding replies, unless it is left by an exception."""
-    model = Model(settings, Path(cache_path or default_cache_path()))
+    model = Model(settings, Path(cache or default_cache_path()), run, gated)
     try:
         yield model
         model.wait()
@@ -45,8 +47,9 @@ def open_model(settings: ModelSettings, cache_path: Path | None = None) -> Itera
 
 
 class Model:
-    def __init__(self, settings: ModelSettings, cache_path: Path) -> None:
+    def __init__(self, settings: ModelSettings, cache_path: Path, run: str = "", gated: bool = False) -> None:
         self.settings = settings
+        self.notices: list[str] = []
         self.usage = Usage()
         self._cache = Cache(cache_path, map(public_url, settings.endpoint) if settings.endpoint else ["embedded"])
         self._lock = threading.RLock()

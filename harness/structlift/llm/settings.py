@@ -22,6 +22,7 @@ class ModelSettings(BaseModel):
 
     endpoint: tuple[str, ...] = Field((), repr=False)
     model: str = ""
+    revision: str = ""
     api_key_env: str | None = Field(None, repr=False)
     max_tokens: int = Field(512, ge=1, lt=1 << 31)
     max_tokens_field: Literal["max_tokens", "max_completion_tokens"] | None = None
