@@ -46,6 +46,7 @@ _MARKER = re.compile(
     | (?P<bare>(?!a[ ][a-z])[a-z](?=[A-Z][A-Za-z ]|[.):,]?[ ])|\d{1,2}(?=[A-Z][a-z]|[.):]?[ ][^\d\s]))""",
     re.VERBOSE,
 )
+_BARE_MARK = re.compile(r"[\W_]*+(?:[a-z]|\d{1,2})?[\W_]*")
 _ROLE_WORD = re.compile(r"(?<=[.;] )(?:Sources?|Notes?):|(?:(?:资料|数据)来源|备注|(?<![备附])注)[:：]")
 _PANEL = re.compile(r"[(（]?[a-hA-H][)）]")
 _SENTENCE_END = re.compile(r"[.!?。！？:：;；][\"'”’)）\]]*(?:\^\S{1,8}|\[[\d,–\- ]{1,20}\])?$")
@@ -63,6 +64,11 @@ def marker_of(line: str) -> Marker | None:
     if not found or found.end() == len(line):
         return None
     return Marker(found[found.lastgroup or 0], found.lastgroup in ("sign", "raised", "superior"))
+
+
+def is_bare_mark(text: str) -> bool:
+    """A printed rule, or a note's mark that has come away from its words."""
+    return _BARE_MARK.fullmatch(text) is not None
 
 
 def is_marked(cells: str, mark: str) -> bool:

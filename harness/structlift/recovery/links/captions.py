@@ -14,19 +14,16 @@ from structlift.text.captions import Label, label_of, label_starts
 
 _PROSE = (Kind.PARAGRAPH, Kind.CAPTION, Kind.NOTE, Kind.HEADING, Kind.FOOTNOTE, Kind.LIST_ITEM)
 _LINES_BETWEEN = 6
-_LINES_ABOVE_UNLABELLED = 4
 # In characters.
 _FULL_LINE = range(70, 161)
 _RAGGED_EDGE = 15
 _LONGEST_UNLABELLED = 120
-_LONGEST_LEAD_IN = 400
 _SHORTEST_SENTENCE_OPENING = 30
 # In thousandths of the page; the costs are distances too.
 _FARTHEST = 120
 _GAP_UNDER_LABEL = 20
 _COST_PER_LINE, _COST_PER_PAGE, _COST_BESIDE, _COST_AGAINST_HABIT = 10, 60, 40, 25
 _LEADS_TO_REFERENCE = re.compile(r"(?:\b(?:in|see|of|and|by|from|to|cf\.)|[(,如见])$")
-_SENTENCE_BREAK = re.compile(r"(?<=[a-z)\d]{2}[.!?])\s+(?=[A-Z])|(?<=[。！？])")
 
 
 @dataclass(slots=True, eq=False)
@@ -213,44 +210,3 @@ def _matched(layout: Layout, options: list[_Option]) -> Iterator[_Option]:
             for rival in by_object.pop(option.at):
                 left = [other for other in by_caption.get(rival.caption, ()) if other.at in by_object]
                 urgent.extend(left if len(left) == 1 and not left[0].between else ())
-
-
-def unlabelled_caption(layout: Layout, at: int, taken: set[Span]) -> list[Line]:
-    """A title, or a sentence that introduces the object, with any units: all that many reports give a table."""
-    found: list[Line] = []
-    block = layout.blocks[at]
-    for line in islice(layout.lines_beside(at, -1), _LINES_ABOVE_UNLABELLED):
-        kind, text = layout.blocks[line.at].kind, line.text
-        if line.span in taken or not text or (layout.gap(at, line.at) or 0) > _FARTHEST:
-            break
-        if _is_filler(text):
-            found += [line] if apparatus.is_units(text) else []
-            continue
-        # Units show that what a parser calls a heading is the table's title.
-        has_units = bool(found) or apparatus.ends_with_units(text)
-        is_text = kind in (Kind.PARAGRAPH, Kind.CAPTION) or (kind is Kind.HEADING and has_units)
-        if not is_text or apparatus.is_apparatus(text):
-            break
-        if lead_in := _lead_in(layout, line):
-            return [*lead_in, *reversed(found)]
-        is_title = _is_short_title(text) and not text[0].islower()
-        has_title = any(not apparatus.is_units(other.text) for other in found)
-        if block.kind is Kind.FIGURE or has_title or not is_title or layout.blocks[line.at].page != block.page:
-            break
-        if any(map(str.isalpha, text)):
-            found.append(line)
-    return found[::-1]
-
-
-def _lead_in(layout: Layout, line: Line) -> list[Line]:
-    """The sentence of the line's paragraph that announces a table or figure."""
-    lines = layout.lines(line.at)
-    first = lines.index(line)
-    while first and lines[first].text[0].islower():
-        first -= 1
-    start = lines[first].span.start
-    for sentence in _SENTENCE_BREAK.split(layout.document.text[start : line.span.end]):
-        if apparatus.is_lead_in(sentence) and len(sentence) <= _LONGEST_LEAD_IN:
-            start = layout.document.text.index(sentence, start)
-            return [Line(line.at, Span(start, start + len(sentence)), sentence)]
-    return []

@@ -45,7 +45,8 @@ def notes_under(layout: Layout, at: int, caption: list[Line], taken: set[Span]) 
     marks: list[str] = []
     above = at
     for line in _by_role(islice(layout.lines_beside(at, 1), _MOST_LINES)):
-        if line.span in own:
+        is_rule = bool(line.text) and not any(map(str.isalnum, line.text))
+        if line.span in own or is_rule:
             above = line.at
             continue
         other = layout.blocks[line.at]

@@ -6,9 +6,10 @@ from itertools import pairwise
 
 from structlift.model import ROLES, Kind, ObjectKind, Relation, Role, Span
 from structlift.recovery.anchoring.objects import rows_end
-from structlift.recovery.links.captions import Caption, assign_captions, find_captions, unlabelled_caption
+from structlift.recovery.links.captions import Caption, assign_captions, find_captions
 from structlift.recovery.links.layout import Layout, Line
 from structlift.recovery.links.notes import footnotes_of, notes_under
+from structlift.recovery.links.unlabelled import unlabelled_caption
 from structlift.text import apparatus
 
 _Texts = dict[Role, list[Line]]
@@ -118,4 +119,4 @@ def text_spans(layout: Layout, lines: Iterable[Line], role: Role) -> tuple[Span,
             spans[-1] = Span(spans[-1].start, line.span.end)
         else:
             spans.append(line.span)
-    return tuple(spans)
+    return tuple(span for span in spans if not apparatus.is_bare_mark(layout.document.text_of(span)))

@@ -4,6 +4,7 @@ from bisect import bisect_right
 
 from structlift.model import Document, Kind, Section, Span
 from structlift.recovery.outline.contents import find_contents
+from structlift.recovery.outline.displays import find_display_titles
 from structlift.recovery.outline.levels import find_levels
 from structlift.recovery.outline.lines import Line, body_style, short_lines
 from structlift.recovery.outline.listed import Body, find_listed
@@ -22,18 +23,21 @@ def recover_outline(document: Document) -> tuple[Section, ...]:
     """The document's headings in text order. A heading that is listed in the contents but lost has an empty span."""
     style, lists = body_style(document), find_contents(document.text)
     spans = [contents.span for contents in lists]
-    lines = attach_hanging_numbers(_outside(short_lines(document, style), spans), style)
-    lines = without_running_heads(document, lines)
+    printed = attach_hanging_numbers(_outside(short_lines(document, style), spans), style)
+    lines = without_running_heads(document, printed)
     has_cues = sum(line.prominent for line in lines) >= max(2, len(document.text) / _CHARACTERS_PER_CUE)
 
     listings = find_listed(lists, Body(document, lines, style))
     lines = sorted(dict.fromkeys([*listings, *lines]), key=lambda line: line.span)
     known = {*listings, *find_numbered(document, lines, set(listings), style, has_cues)}
-    if is_sound(document, lines, known):
+    displays = find_display_titles(document, printed, set(printed) - set(lines))
+    for line in displays:
+        line.titles_a_table = True
+    if all(line.marked for line in displays) and is_sound(document, lines, known):
         return _as_marked(document)
 
     rank_by_boxes(lines)
-    found = known | find_unnumbered(document, lines, known, set(listings), has_cues)
+    found = known | set(displays) | find_unnumbered(document, lines, known, set(listings), has_cues)
     headings = _without_cover([line for line in lines if line in found], known, document, spans)
     levels = find_levels(headings, listings, known)
     return tuple(Section(level, line.text, line.span) for level, line in zip(levels, headings, strict=True))

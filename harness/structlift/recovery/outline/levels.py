@@ -52,7 +52,11 @@ def find_levels(lines: list[Line], listings: dict[Line, Listing], known: set[Lin
     levels = []
     ancestors: list[_Heading] = []
     for heading in headings:
-        del ancestors[min(_depth(heading, ancestors), _DEEPEST - 1) :]
+        follows_table = bool(ancestors) and ancestors[-1].line.titles_a_table
+        if follows_table:  # Its section is its table, and holds no other.
+            ancestors.pop()
+        if not (follows_table and heading.line.titles_a_table):
+            del ancestors[min(_depth(heading, ancestors), _DEEPEST - 1) :]
         ancestors.append(heading)
         levels.append(len(ancestors))
     return levels

@@ -54,6 +54,7 @@ class Line:
     in_other_font: bool
     runs_in: bool = False
     runs_on: bool = False
+    titles_a_table: bool = False
     number: Number | None = None
 
     @property

@@ -10,16 +10,20 @@ from itertools import pairwise
 from rapidfuzz import fuzz, process
 
 from structlift.model import Block, Document, Kind, Span, Style
+from structlift.recovery.outline import wording
 from structlift.recovery.outline.contents import Contents
 from structlift.recovery.outline.lines import Line, make_line
 from structlift.text import sections as names
 from structlift.text.captions import opens_with_label
 from structlift.text.folding import title_key
+from structlift.text.numbering import split_number
 
 _MOST_NAMESAKES = 40
 _MOST_COMPARED = 400
 _CLOSE = 85
 _SOMEWHAT_CLOSE = 62
+_MOST_DRIFT = 3
+_SHORTEST_PART = 15
 _LINE = re.compile(r"[^\n]+")
 
 
@@ -195,25 +199,59 @@ def _match_loosely(listings: list[Listing], body: Body, span: Span, offset: int 
         line = listing.line = listing.line or _seek(listing, Span(start, end), page, body)
         if line:
             start = max(start, line.span.end)
-            if offset is not None and listing.page and line.block.page and line.key == listing.entry.key:
+            if offset is not None and listing.page and line.block.page and _are_worded_alike(listing.entry, line):
                 drift = line.block.page - listing.page - offset
-                offset += drift if abs(drift) <= 3 else 0
+                offset += drift if abs(drift) <= _MOST_DRIFT else 0
 
 
 def _seek(listing: Listing, within: Span, page: Span | None, body: Body) -> Line | None:
     entry = listing.entry
+    if page and (line := _with_more_or_fewer_words(entry, within, page, body)):
+        return line
     on_page = Span(max(within.start, page.start), min(within.end, page.end)) if page else None
     if not on_page or on_page.start > on_page.end:
         return _closest(entry, body.between(*within), False)
     found = _closest(entry, body.between(*on_page), True) or _closest(entry, body.between(*within), False)
     if found or not entry.is_clean or not (listing.page or entry.readings):
         return found
-    block = Block(Kind.PARAGRAPH, on_page.start, on_page.start, body.document.block_at(on_page.start).page)
+    start = _opening(entry, on_page, body.document)
+    block = Block(Kind.PARAGRAPH, start, start, body.document.block_at(start).page)
     return make_line(entry.text, block.span, block, body.style)
 
 
+def _are_worded_alike(entry: Line, line: Line) -> bool:
+    """The page may add an owner's name or units to a title, and the contents a date."""
+    shorter, longer = sorted((entry.key, line.key), key=len)
+    is_part = len(shorter) >= max(_SHORTEST_PART, len(longer) / 3) and shorter in longer
+    return shorter == longer or (is_part and line.plausible and wording.reads_as_title(line.title))
+
+
+def _with_more_or_fewer_words(entry: Line, within: Span, page: Span, body: Body) -> Line | None:
+    """The nearest to `page`, which may be a little out: a printed page can spill over two pages of the file."""
+    number, spans = body.document.block_at(page.start).page or 0, body.document.page_spans
+    for drift in sorted(range(-_MOST_DRIFT, _MOST_DRIFT + 1), key=abs):
+        start, end = spans.get(number + drift, (0, 0))
+        for line in body.between(max(start, within.start), min(end, within.end)):
+            if entry.key and _are_worded_alike(entry, line):
+                return line
+    return None
+
+
+def _opening(entry: Line, on_page: Span, document: Document) -> int:
+    """Where a paragraph or table opens with the entry's words, or else the page."""
+    for found in _LINE.finditer(document.text, *on_page):
+        if entry.key and title_key(split_number(found[0][: 2 * len(entry.text)])[1]).startswith(entry.key):
+            block = document.block_at(found.start())
+            return max(block.start, on_page.start) if block.kind is Kind.TABLE else found.start()
+    return on_page.start
+
+
+def _is_sentence(line: Line) -> bool:
+    return line.text.endswith(".") and not (line.prominent or line.readings)
+
+
 def _closest(entry: Line, lines: list[Line], on_page: bool) -> Line | None:
-    keys = [line.key if line.plausible else "" for line in lines]
+    keys = [line.key if line.plausible and not _is_sentence(line) else "" for line in lines]
     found = process.extractOne(entry.key, keys, scorer=fuzz.ratio, score_cutoff=_SOMEWHAT_CLOSE) if entry.key else None
     if found and (found[1] >= _CLOSE or (on_page and lines[found[2]].prominent)):
         return lines[found[2]]

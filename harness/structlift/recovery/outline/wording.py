@@ -10,6 +10,7 @@ from structlift.text.sections import LONGEST_TITLE
 
 _LETTER = re.compile(r"[^\W\d_]")
 _WORD = re.compile(r"[^\W\d_]{3}|" + f"[{DENSE}]")
+_TELLING_WORD = re.compile(f"[{DENSE}]|" + r"[^\W\d_]{4,}")
 _SENTENCE_BREAK = re.compile(r"[a-z)]{3}[.;] +[A-Z][a-z]* [a-z]+ [a-z]|[。；]|https?:|www\.|\w@\w| = ")
 _UNFINISHED = re.compile(r"(?:[,;，；、(-]|\b(?:and|or|of|the|to|in|by|for|with|a|is|are))$")
 _DATE = re.compile(
@@ -57,6 +58,10 @@ def is_worded(title: str) -> bool:
     return bool(_WORD.search(title)) and (
         not title.isascii() or sum(len(word) == 1 for word in words) <= len(words) / 2
     )
+
+
+def share_a_word(title: str, other: str) -> bool:
+    return not set(_TELLING_WORD.findall(title.lower())).isdisjoint(_TELLING_WORD.findall(other.lower()))
 
 
 def is_unfinished(text: str) -> bool:
