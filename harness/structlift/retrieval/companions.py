@@ -19,10 +19,8 @@ class Placed(NamedTuple):
 
 
 class Companions:
-    """`allowance` is the most tokens of notes and sources that one hit brings; the rest must rank for themselves."""
-
-    def __init__(self, text: str, passages: Passages, costs: Sequence[int], allowance: int) -> None:
-        self._text, self._spans, self._costs, self._allowance = text, passages.spans, costs, allowance
+    def __init__(self, text: str, passages: Passages, costs: Sequence[int]) -> None:
+        self._text, self._spans, self._costs = text, passages.spans, costs
         self._units: dict[int, list[Unit]] = {}
         self._partners: dict[int, list[int]] = {}
         self._marked: dict[int, dict[int, list[int]]] = {}
@@ -33,8 +31,8 @@ class Companions:
             self._partners.setdefault(first, []).append(second)
             self._partners.setdefault(second, []).append(first)
 
-    def of(self, hit: int, scores: Scores) -> list[Placed]:
-        """The hit, then what it brings, most needed first."""
+    def of(self, hit: int, scores: Scores, allowance: int) -> list[Placed]:
+        """The hit, then what it brings, most needed first. Notes past `allowance` tokens must rank themselves."""
         if hit not in self._units:
             return [Placed(passage, passage, 0) for passage in (hit, *self._partners.get(hit, ()))]
         units = self._units[hit]
@@ -43,7 +41,7 @@ class Companions:
         candidates = [hit] if hit in unit.body else marked.get(hit) or unit.body
         rows = [max(candidates, key=scores.item)] if candidates else []
         notes = (note for note in unit.footer if note not in marked or rows[0] in marked[note])
-        brought = (hit, *unit.header, *unit.caption, *rows, *self._affordable(notes))
+        brought = (hit, *unit.header, *unit.caption, *rows, *self._affordable(notes, allowance))
         beside = (unit.header or unit.body or unit.members)[0]
         return [Placed(member, beside, unit.places[member]) for member in brought]
 
@@ -59,10 +57,10 @@ class Companions:
                     marked[note] = rows
         return self._marked[id(unit)]
 
-    def _affordable(self, notes: Iterator[int]) -> Iterator[int]:
-        left = self._allowance
+    def _affordable(self, notes: Iterator[int], allowance: int) -> Iterator[int]:
+        left = allowance
         for note in notes:
-            if self._costs[note] <= left or left == self._allowance:
+            if self._costs[note] <= left or left == allowance:
                 left -= self._costs[note]
                 yield note
 

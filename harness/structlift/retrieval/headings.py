@@ -17,18 +17,21 @@ class Headings:
 
     A path runs from the outermost titled ancestor kept to the section itself. The last one, `paths[-1]`, is that
     of the text before any heading. `family_ends` gives the first section after each one's descendants.
+    A section of level 0 is a document of a collection, and is never left off a path.
     """
 
     def __init__(self, sections: Sequence[Section], tokenizer: str | None) -> None:
         self.parents = parents(section.level for section in sections)
+        self.is_document = np.array([section.level == 0 for section in sections] + [False])
         self.paths: list[tuple[int, ...]] = []
         self.lines: list[str] = []
         for number, (section, parent) in enumerate(zip(sections, self.parents, strict=True)):
             title = " ".join(section.title.split())[:LONGEST_TITLE]
             above = self.paths[parent] if parent >= 0 else ()
-            self.paths.append((*above, number)[-_LONGEST_PATH:] if title else above)
+            self.paths.append(self._shortened((*above, number), _LONGEST_PATH) if title else above)
             # Each heading is shown once, indented under its parent, so a shared ancestor is paid for once.
-            self.lines.append(f"{' ' * len(above)}> {title}" if title else "")
+            mark = "Document:" if section.level == 0 else f"{' ' * len(above)}>"
+            self.lines.append(f"{mark} {title}" if title else "")
         self.paths.append(())
         self.family_ends = list(range(1, len(sections) + 1))
         for number in reversed(range(len(sections))):
@@ -46,3 +49,14 @@ class Headings:
 
     def with_descendants(self, sections: Sequence[int]) -> list[int]:
         return [member for section in sections for member in range(section, self.family_ends[section])]
+
+    def path_within(self, section: int, tokens: float) -> tuple[int, ...]:
+        """Outer headings are left off a path that would crowd out the text."""
+        path = self.paths[section]
+        while len(path) > 1 and sum(self.costs[heading] for heading in path) > tokens:
+            path = self._shortened(path, len(path) - 1)
+        return path
+
+    def _shortened(self, path: tuple[int, ...], length: int) -> tuple[int, ...]:
+        kept = int(self.is_document[path[0]])
+        return path[:kept] + path[kept + max(len(path) - length, 0) :]

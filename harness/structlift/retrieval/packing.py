@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from structlift.model import Span
 from structlift.retrieval.bm25 import Scores
@@ -14,6 +15,10 @@ from structlift.retrieval.tokens import TokenCounter
 _LONGEST_GAP = 64
 _SHORTEST_CUT = 6  # tokens; a scrap of fewer only distracts
 _PATH_SHARE = _NOTES_SHARE = 0.25
+_KEPT_PATHS = 4096
+
+# Each passage taken, with the passage that it is shown beside, its place there, and its span.
+_Taken = dict[int, tuple[int, int, Span]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,31 +49,32 @@ def merged(text: str, spans: Iterable[Span]) -> list[Span]:
 class Packer:
     """Every condition spends the same budget: the passage that no longer fits is cut to what is left."""
 
-    def __init__(self, counter: TokenCounter, passages: Passages, headings: Headings, budget: int) -> None:
-        self._counter, self._passages, self._headings, self._budget = counter, passages, headings, budget
+    def __init__(self, counter: TokenCounter, passages: Passages, headings: Headings) -> None:
+        self._counter, self._passages, self._headings = counter, passages, headings
         self._costs = counter.costs(passages.spans)
-        self._likely_enough = 8 + 2 * budget * len(self._costs) // max(sum(self._costs), 1)
-        self._paths: dict[int, tuple[int, ...]] = {}
-        self._companions = Companions(counter.text, passages, self._costs, round(_NOTES_SHARE * budget))
+        self._mean_cost = max(sum(self._costs), 1) / max(len(self._costs), 1)
+        self._path = lru_cache(_KEPT_PATHS)(headings.path_within)
+        self._companions = Companions(counter.text, passages, self._costs)
 
-    def pack(self, scores: Scores) -> Iterator[Context]:
+    def pack(self, scores: Scores, budget: int) -> Iterator[Context]:
         """A context for each row of scores. Ties go to the earlier passage."""
-        for row, ranked in zip(scores, best_first(scores, self._likely_enough), strict=True):
-            yield self._show(*self._fill(ranked, row))
+        for row, ranked in zip(scores, best_first(scores, 8 + round(2 * budget / self._mean_cost)), strict=True):
+            yield self._show(*self._fill(ranked, row, budget), budget)
 
-    def _fill(self, ranked: Iterable[int], scores: Scores) -> tuple[dict[int, tuple[int, int, Span]], int]:
-        """Each passage taken, with the passage that it is shown beside, its place there, and its span."""
+    def _fill(self, ranked: Iterable[int], scores: Scores, budget: int) -> tuple[_Taken, int]:
         spans, section_of, title_costs = self._passages.spans, self._passages.section_of, self._headings.costs
-        taken: dict[int, tuple[int, int, Span]] = {}
+        taken: _Taken = {}
         shown: set[int] = set()
-        left = self._budget
+        left = budget
         for hit in ranked:
             if hit in taken:
                 continue
-            for passage, beside, place in self._companions.of(hit, scores):
+            for passage, beside, place in self._companions.of(hit, scores, round(_NOTES_SHARE * budget)):
                 if passage in taken:
                     continue
-                new = [heading for heading in self._path(section_of[beside]) if heading not in shown]
+                new = [
+                    heading for heading in self._path(section_of[beside], _PATH_SHARE * budget) if heading not in shown
+                ]
                 room = left - sum([title_costs[heading] for heading in new])
                 span, cost = spans[passage], self._costs[passage]
                 cut = cost > room
@@ -79,25 +85,16 @@ class Packer:
                     shown.update(new)
                     left = room - cost
                 if cut or not left:
-                    return taken, self._budget - left
-        return taken, self._budget - left
+                    return taken, budget - left
+        return taken, budget - left
 
-    def _path(self, section: int) -> tuple[int, ...]:
-        """Outer headings are left off a path that would crowd out the text."""
-        if section not in self._paths:
-            path, costs = self._headings.paths[section], self._headings.costs
-            while len(path) > 1 and sum(costs[heading] for heading in path) > _PATH_SHARE * self._budget:
-                path = path[1:]
-            self._paths[section] = path
-        return self._paths[section]
-
-    def _show(self, taken: dict[int, tuple[int, int, Span]], tokens: int) -> Context:
+    def _show(self, taken: _Taken, tokens: int, budget: int) -> Context:
         text, passages = self._counter.text, self._passages
         pieces: list[Span | str] = []
         covered: list[Span] = []
         shown: set[int] = set()
         for beside, _, span in sorted(taken.values()):
-            for heading in self._path(passages.section_of[beside]):
+            for heading in self._path(passages.section_of[beside], _PATH_SHARE * budget):
                 if heading not in shown:
                     shown.add(heading)
                     pieces.append(self._headings.lines[heading])

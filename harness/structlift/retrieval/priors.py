@@ -17,7 +17,7 @@ def priors(passages: Passages, headings: Headings, contents: Sequence[Span], wei
     """A factor for each passage's score."""
     by_section = np.ones(len(passages.sections) + 1, np.float32)
     for number, section in enumerate(passages.sections):
-        name = section_name(section.title[:LONGEST_TITLE])
+        name = section_name(section.title[:LONGEST_TITLE]) if section.level else ""
         if points_elsewhere(name):
             by_section[number : headings.family_ends[number]] = weights.elsewhere
         elif restates_the_whole(name):

@@ -19,6 +19,7 @@ from structlift.retrieval.ranking import StructureRetriever
 from structlift.retrieval.tokens import TokenCounter
 
 BATCH_SCORES = 1 << 19  # This keeps memory bounded.
+_LIKELY_WANTED = 32
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ class Searcher:
         embed: Embed | None = None,
     ) -> None:
         self._searchable = Searchable.of(text, contents, language, embed)
-        self._counter, self._tokenizer = TokenCounter(text, tokenizer), tokenizer
+        self.counter, self._tokenizer = TokenCounter(text, tokenizer), tokenizer
         self._latest: _Index | None = None
 
     def contexts(self, questions: Sequence[str], overlay: Overlay, search: Search) -> list[Context]:
@@ -67,40 +68,44 @@ class Searcher:
         index = self._index(overlay, search)
         if not index.passages.spans:
             return [Context()] * len(questions)
-        return [context for scores in self._scores(questions, index, search) for context in index.packer.pack(scores)]
+        batches = self._scores(questions, index, search)
+        return [context for scores in batches for context in index.packer.pack(scores, search.budget)]
 
-    def ranked(self, questions: Sequence[str], overlay: Overlay, search: Search, most: int) -> list[list[Span]]:
-        """For each question, its `most` best passages, best first."""
+    def ranked(self, questions: Sequence[str], overlay: Overlay, search: Search) -> Iterator[Iterator[Span]]:
+        """For each question, the passages from best to worst."""
         index = self._index(overlay, search)
         if not (spans := index.passages.spans):
-            return [[] for _ in questions]
-        orders = (order for scores in self._scores(questions, index, search) for order in best_first(scores, most))
-        return [[spans[passage] for passage in islice(order, most)] for order in orders]
+            return (iter(()) for _ in questions)
+        batches = self._scores(questions, index, search)
+        return (map(spans.__getitem__, order) for scores in batches for order in best_first(scores, _LIKELY_WANTED))
+
+    def passages(self, overlay: Overlay, search: Search) -> Passages:
+        return self._index(overlay, search).passages
 
     def _scores(self, questions: Sequence[str], index: _Index, search: Search) -> Iterator[Scores]:
         step = max(BATCH_SCORES // len(index.passages.spans), 1)
         for batch in (questions[start : start + step] for start in range(0, len(questions), step)):
             scores = index.score(batch)
             if search.reranker:
-                scores = search.reranker.rerank(batch, self._counter.text, index.passages, index.headings, scores)
+                scores = search.reranker.rerank(batch, self.counter.text, index.passages, index.headings, scores)
             yield scores
 
     def _index(self, overlay: Overlay, search: Search) -> _Index:
-        key = (overlay, replace(search, reranker=None))
+        key = (overlay, replace(search, budget=0, reranker=None))
         if (index := self._latest) is None or index.key != key:
             self._latest = index = None  # Two at once would double the memory.
-            passages = search.chunker.chunk(self._counter.text, overlay, self._counter.characters(search.passage_size))
+            passages = search.chunker.chunk(self.counter.text, overlay, self.counter.characters(search.passage_size))
             headings = Headings(passages.sections, self._tokenizer)
             score = search.retriever.index(self._searchable, passages, headings) if passages.spans else _no_scores
-            packer = Packer(self._counter, passages, headings, search.budget)
+            packer = Packer(self.counter, passages, headings)
             self._latest = index = _Index(key, passages, headings, score, packer)
         return index
 
     def context_of(self, spans: Sequence[Span], budget: int) -> Context:
         """These very spans, as far as the budget goes."""
-        kept, left, spans = [], budget, merged(self._counter.text, spans)
-        for span, cost in zip(spans, self._counter.costs(spans), strict=True):
-            span, cost = (span, cost) if cost <= left else self._counter.head(span, left)
+        kept, left, spans = [], budget, merged(self.counter.text, spans)
+        for span, cost in zip(spans, self.counter.costs(spans), strict=True):
+            span, cost = (span, cost) if cost <= left else self.counter.head(span, left)
             kept += [span] if cost else []
             left -= cost
         return Context(kept, kept, budget - left)
