@@ -49,7 +49,9 @@ def from_liteparse(result: Any) -> Document:
             x, y, at = 1000 / page.width, 1000 / page.height, block.bbox
             box = at and (at.x * x, at.y * y, (at.x + at.width) * x, (at.y + at.height) * y)
             if block.kind == "table":
-                rows = [[Cell(markdown.inline_text(cell.text)) for cell in row] for row in [block.header or [], *block.rows]]
+                rows = [
+                    [Cell(markdown.inline_text(cell.text)) for cell in row] for row in [block.header or [], *block.rows]
+                ]
                 builder.add(Kind.TABLE, table_text(rows), page.page_num, box)
             else:
                 text = markdown.inline_text(block.text or " ".join(block.lines or ()))

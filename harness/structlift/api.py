@@ -9,11 +9,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from structlift.llm import Usage
+from structlift.parsing import Parsed, parse_documents
+from structlift.parsing.settings import ParserSettings
+from structlift.readers import catalogue
 from structlift.report.files import report_files
 from structlift.retrieval.packing import render
 from structlift.study.estimate import CostEstimate, estimate
 from structlift.study.folder import StoredRun, free_folder, writing_run
-from structlift.study.inputs import select_cases
+from structlift.study.inputs import select_cases, with_parsed
 from structlift.study.recipe import make_recipe
 from structlift.study.runner import Options, Runner
 from structlift.study.settings import Study, load_study
@@ -68,24 +71,28 @@ def run(
     cache: Location | None = None,
     scheduler: str | None = None,
     force: bool = False,
+    allow_code: bool = False,
 ) -> Result:
     """Run a study file, or a mapping of the same settings. The arguments are the command line's options."""
     if isinstance(study, Mapping):
         settings, name = validate(Study, study, "the study"), "study"
     else:
         settings, name = load_study(Path(study)), Path(study).stem
+        if not allow_code:
+            settings.refuse_code()
     options = Options(Path(cache) if cache else None, concurrency, scheduler, say=partial(print, file=sys.stderr))
     settings = settings.answered_by(answerer, endpoint, model).model_copy(update={"ablation": None})
-    return run_study(settings, Path(out) if out else free_folder(name), limit, options, force)
+    return run_study(settings, Path(out) if out else free_folder(name), limit, options, force, name)
 
 
-def run_study(study: Study, folder: Path, limit: int | None, options: Options, overwrite: bool) -> Result:
-    cases = select_cases(study, limit, options.say)
-    runner = Runner(study, cases, options)
+def run_study(
+    study: Study, folder: Path, limit: int | None, options: Options, overwrite: bool, name: str = "study"
+) -> Result:
+    cases = with_parsed(study, select_cases(study, limit, options.say), partial(_parse, options))
     with writing_run(folder, make_recipe(study, cases, limit), overwrite) as writer:
-        with runner:
+        with Runner(study, cases, replace(options, run_id=writer.run_id)) as runner:
             runner.write(writer)
-        if kept := writer.finish(runner.conditions, overwrite):
+        if kept := writer.finish(name, runner.conditions, overwrite):
             options.say(f"The earlier run in {folder} had other answers; it is kept in {kept}.")
         summary = rebuild_reports(folder)
     usages = (astuple(model.usage) for model in runner.models.values())
@@ -93,7 +100,8 @@ def run_study(study: Study, folder: Path, limit: int | None, options: Options, o
 
 
 def estimate_study(study: Study, limit: int | None, options: Options) -> CostEstimate:
-    with Runner(study, select_cases(study, limit, options.say), replace(options, offline=True)) as runner:
+    cases = with_parsed(study, select_cases(study, limit, options.say), _stand_in)
+    with Runner(study, cases, replace(options, offline=True)) as runner:
         return estimate(study, runner)
 
 
@@ -103,3 +111,13 @@ def rebuild_reports(folder: Path) -> Summary:
     for name, content in report_files(stored, summary).items():
         write_atomically(folder / name, content)
     return summary
+
+
+def _parse(options: Options, parser: ParserSettings, sources: Mapping[str, Path]) -> Mapping[str, Parsed]:
+    return parse_documents(parser, sources, scheduler=options.scheduler, progress=partial(options.progress, "Parsing"))
+
+
+def _stand_in(parser: ParserSettings, sources: Mapping[str, Path]) -> Mapping[str, Parsed]:
+    """A dry run starts no parser. Where there is no output yet, the document's own text stands in for it."""
+    kept = parse_documents(parser, sources, offline=True)
+    return {id: kept.get(id) or Parsed(next(iter(catalogue(path).values()))) for id, path in sources.items()}

@@ -115,7 +115,7 @@ def test_a_report_is_rebuilt_from_the_folder_alone(tmp_path):
     assert structlift_json("report", tmp_path / "out") == first.summary.as_json()
     assert (tmp_path / "out/report.html").exists()
     recipe = tmp_path / "out/recipe.json"
-    recipe.write_text(recipe.read_text().replace("XX"))
+    recipe.write_text(recipe.read_text().replace('"format": 2', '"format": 99'))
     assert "upgrade structlift" in command("report", tmp_path / "out").stderr
 
 

@@ -45,7 +45,7 @@ def plant_run(folder, outcome=None, *, documents=12, questions=10, text=TEXT, ou
                     (outcome or at_rates({}))(row, document, question)
                     row.blame = row.blame or ("reading" if row.correct is False else None)
                     writer.add_row(row, text)
-        writer.finish(conditions, True)
+        writer.finish("planted", conditions, True)
     return StoredRun(folder)
 
 

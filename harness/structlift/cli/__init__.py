@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 import structlift
+from structlift.cli.compare import compare
 from structlift.cli.diff import diff
 from structlift.cli.draft_questions import draft_questions
 from structlift.cli.init import init
@@ -26,7 +27,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, run, ablate, report, score, diff, inspect, recover, init, draft_questions, review):
+for command in (demo, run, ablate, report, compare, score, diff, inspect, recover, init, draft_questions, review):
     app.command(command.__name__.replace("_", "-"))(command)
 
 

@@ -14,6 +14,7 @@ Scheduler = Annotated[
 Endpoint = Annotated[
     str | None, typer.Option(metavar="URL", help="An OpenAI-compatible base URL, such as http://localhost:8000/v1.")
 ]
+AllowCode = Annotated[bool, typer.Option("--allow-code", help="Run the code and commands that the study file names.")]
 Model = Annotated[str | None, typer.Option(metavar="NAME", help="The model to ask at the endpoint.")]
 
 

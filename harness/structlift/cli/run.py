@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from structlift.bundled import bundled
-from structlift.cli.common import Endpoint, Json, Model, Scheduler, print_json, progress, say
+from structlift.cli.common import AllowCode, Endpoint, Json, Model, Scheduler, print_json, progress, say
 from structlift.errors import StructliftError
 
 if TYPE_CHECKING:
@@ -57,42 +57,50 @@ def _study_command(name: str, description: str, which: Any, *, ablating: bool = 
         fail_below: FailBelow = None,
         against: Against = None,
         tolerance: Tolerance = 0.0,
+        allow_code: AllowCode = False,
         json: Json = False,
     ) -> None:
         from structlift.api import estimate_study, run_study
         from structlift.study import gates
         from structlift.study.ablation import with_default_ablation
         from structlift.study.folder import StoredRun, free_folder
-        from structlift.study.recipe import differences
+        from structlift.study.run_comparison import compare_runs
         from structlift.study.runner import Options
         from structlift.study.settings import load_study
 
         settings = load_study(study).answered_by(answerer, endpoint, model)
         settings = with_default_ablation(settings) if ablating else settings.model_copy(update={"ablation": None})
+        if not allow_code:
+            settings.refuse_code()
         thresholds = [gates.Threshold.parse(text) for text in fail_below or ()]
         earlier = StoredRun(against) if against else None
         if against and out and against.resolve() == out.resolve():
             raise StructliftError("--against and --out name the same folder.")
         with _saying_how_to_resume(), progress("Working") as advance:
-            options = Options(cache, concurrency, scheduler, say=say, progress=lambda _, *count: advance(*count))
+            gated = bool(thresholds or earlier)
+            options = Options(cache, concurrency, scheduler, gated=gated, say=say, progress=lambda _, *n: advance(*n))
             if dry_run:
-                return _show_estimate(estimate_study(settings, limit, options), json)
-            result = run_study(settings, out or free_folder(study.stem), limit, options, force)
+                _show_estimate(estimate_study(settings, limit, options), json)
+                return
+            result = run_study(settings, out or free_folder(study.stem), limit, options, force, study.stem)
 
         summary, usage = result.summary, result.usage
         print_json(result.as_json()) if json else _show(summary)
         if summary.headline == "accuracy":
             say(f"Requests: {usage.requests:,} made, {usage.cache_hits:,} answered from the cache.")
         say(f"Report: {result.folder / 'report.html'}")
-        _require_scores(summary)
-        failures = list(gates.below_thresholds(summary, thresholds))
+        _explain_failures(summary)
+        failures = [*gates.incomplete(summary), *gates.below_thresholds(summary, thresholds)] if gated else []
         if earlier:
-            for difference in differences(earlier.recipe, summary.recipe):
+            comparison = compare_runs(earlier, StoredRun(result.folder), summary.headline)
+            for difference in comparison.settings:
                 say(f"Differs from {against}: {difference}")
-            failures += gates.below_earlier(StoredRun(result.folder), earlier, summary.headline, tolerance)
+            failures += gates.below_earlier(comparison, tolerance)
         for failure in failures:
             say(f"Failed: {failure}")
-        raise typer.Exit(GATE_FAILED if failures else 0)
+        if failures:
+            raise typer.Exit(GATE_FAILED)
+        _require_scores(summary)
 
     command.__name__, command.__doc__ = name, description
     return command
@@ -148,13 +156,18 @@ def _show_estimate(estimate: "CostEstimate", json: bool) -> None:
     return None
 
 
-def _require_scores(summary: "Summary") -> None:
+def _explain_failures(summary: "Summary") -> None:
     for status, detail in summary.failure_details.items():
-        count = sum(outcome.failures.get(status, 0) for outcome in summary.conditions.values())
-        say(f"{count:,} rows were not scored ({status.replace('_', ' ')}): {detail}")
-    if all(outcome.value(summary.headline) is None for outcome in summary.conditions.values()):
-        cause = "see above" if summary.failure_details else "with no answerer, questions need `evidence` or `pages`"
-        raise StructliftError(f"Nothing was scored: {cause}.")
+        say(f"{status.replace('_', ' ').capitalize()}: {detail}")
+
+
+def _require_scores(summary: "Summary") -> None:
+    outcomes = summary.conditions.values()
+    if all(outcome.value(summary.headline) is None for outcome in outcomes):
+        needs = "with no answerer, questions need `evidence`, `pages` that some text marks, or an `answer` to look for"
+        raise StructliftError(f"Nothing was scored: {'see above' if summary.failure_details else needs}.")
+    if summary.headline == "accuracy" and all(o.scored == sum(o.no_answer.values()) for o in outcomes):
+        raise StructliftError("The model answered nothing: see above.")
 
 
 run = _study_command("run", "Run a study: QA accuracy and evidence recall under each structure condition.", NAMED_STUDY)

@@ -14,7 +14,7 @@ def by_structure(summary: Summary) -> dict[str, dict[str, Outcome]]:
     found: dict[str, dict[str, Outcome]] = {}
     for name, outcome in contenders(summary).items():
         used = set(filter(None, (outcome.condition.outline, outcome.condition.links)))
-        if len(used) == 1 and outcome.condition.text == SHARED:
+        if len(used) == 1 and outcome.condition.text == SHARED and not outcome.condition.parser:
             found.setdefault(used.pop(), {})[name] = outcome
     return found
 

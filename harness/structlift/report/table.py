@@ -1,7 +1,7 @@
 """A table of results, apart from how it is shown: in the terminal, the page or an export."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -84,6 +84,14 @@ def change(difference: "Difference | None") -> Cell:
     bounds = f"[{points(interval[0])}, {points(interval[1])}]" if interval else ""
     tone = ("gain" if difference.value > 0 else "loss") if difference.significant else ""
     return Cell(points(difference.value), difference.value, bounds, interval, difference.significant, tone)
+
+
+def change_here(difference: "Difference | None") -> Cell:
+    """With the questions as the sample."""
+    if difference is None or difference.interval_here is None:
+        return Cell()
+    here = replace(difference, interval=difference.interval_here, significant=difference.significant_here)
+    return change(here)
 
 
 def points(difference: float) -> str:

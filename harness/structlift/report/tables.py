@@ -6,14 +6,18 @@ from statistics import fmean
 
 from structlift.model import ROLES
 from structlift.report.roles import ablated, swept_settings
-from structlift.report.table import Cell, Column, Table, change, count, counted, percent, score, words
+from structlift.report.table import Cell, Column, Table, change, change_here, count, counted, percent, score, words
 from structlift.study.conditions import BASELINE
 from structlift.study.metrics import metrics
 from structlift.study.summary import MEASURES, Measure, Outcome, Summary
 
-MEASURE_NAMES: dict[Measure, str] = {"accuracy": "accuracy", "evidence_recall": "evidence recall"}
+MEASURE_NAMES: dict[Measure, str] = {measure: metrics()[measure].title.lower() for measure in MEASURES}
 
-_STAR = "* marks a difference whose interval excludes zero."
+_STAR = "* marks a significant difference: its interval excludes zero."
+INTERVALS = (
+    "Brackets are 95% intervals for documents like these, widened for the number of differences; "
+    f'"on these documents" is for more questions on exactly these. {_STAR}'
+)
 
 
 def measured(summary: Summary) -> list[Measure]:
@@ -39,18 +43,49 @@ def recipe_line(summary: Summary) -> str:
 def result_tables(summary: Summary) -> list[Table]:
     """What the terminal and the Markdown and LaTeX exports show."""
     measure = summary.headline
-    tables = [conditions_table(summary, measure), structure_table(summary), damage_table(summary, measure)]
-    return list(filter(None, [*tables, repair_table(summary, measure), *sweep_tables(summary, measure)]))
+    tables = [
+        parsers_table(summary),
+        conditions_table(summary, measure),
+        needs_table(summary),
+        structure_table(summary),
+    ]
+    ablations = [damage_table(summary, measure), repair_table(summary, measure), *sweep_tables(summary, measure)]
+    return list(filter(None, [*tables, *ablations]))
+
+
+def parsers_table(summary: Summary) -> Table:
+    measure, results = summary.headline, summary.parsers.values()
+    outcomes = {name: summary.conditions[result.condition] for name, result in summary.parsers.items()}
+    column = _column_maker(outcomes, "")
+    columns = [
+        column(f"{metrics()[measure].title} %", measure, lambda o: percent(o.value(measure), o.intervals[measure])),
+        Column("Against the leader", [change(result.behind and -result.behind) for result in results]),
+        column("Outline score", "", lambda o: score(part_score(o, "outline"))),
+        column("Link score", "", lambda o: score(part_score(o, "links"))),
+        Column("Seconds a page", [_amount(result.seconds_per_page) for result in results]),
+        Column("Price a page", [_amount(result.price_per_page) for result in results]),
+        Column("Failed documents", [count(len(result.failures)) for result in results]),
+        column("Rows not asked", "", lambda o: count(o.failed or None)),
+    ]
+    return Table.of("Parsers as deployed: each one's own text and structure", words("Parser", outcomes), columns)
+
+
+def needs_table(summary: Summary) -> Table:
+    names = list(next((need.lift for need in summary.by_need.values()), {}))
+    columns = (
+        Column(f"{need} ({found.questions:,})", [change(found.lift[name]) for name in names])
+        for need, found in summary.by_need.items()
+    )
+    title = f"Lift over {BASELINE} by what a question needs (with the number of questions), in points"
+    return Table.of(title, words("Condition", names), columns)
 
 
 def conditions_table(summary: Summary, measure: Measure) -> Table:
     outcomes = summary.main
-    failures = any(outcome.failed for outcome in outcomes.values())
+    failures = any(outcome.failed or outcome.no_answer for outcome in outcomes.values())
     columns = [*_levels(outcomes, measure), *(_counts(outcomes) if failures else ()), *_changes(outcomes, measure)]
     size = f"{counted(summary.questions, 'question')} on {counted(summary.documents, 'document')}"
-    note = f"Differences are in points of {MEASURE_NAMES[measure]}."
-    if summary.documents > 1:
-        note += f" Brackets are 95% intervals, widened for the number of differences. {_STAR}"
+    note = f"Differences are in points of {MEASURE_NAMES[measure]}. {INTERVALS}"
     return Table.of(f"Conditions: {size}", words("Condition", outcomes), columns, note)
 
 
@@ -153,11 +188,15 @@ def _column_maker(
 
 
 def _levels(outcomes: Mapping[str, Outcome], *with_intervals: Measure) -> Iterator[Column]:
-    for measure, title in zip(MEASURES, ("Accuracy %", "Recall %"), strict=True):
+    for measure in MEASURES:
         bounded = measure in with_intervals
         cells = [percent(o.value(measure), o.intervals[measure] if bounded else None) for o in outcomes.values()]
-        yield Column(title, cells, measure, "levels")
+        yield Column(f"{metrics()[measure].title} %", cells, measure, "levels")
     yield _metric(outcomes, "context_tokens")
+
+
+def _amount(value: float | None) -> Cell:
+    return Cell() if value is None else Cell(f"{value:.2g}" if value < 10 else f"{value:,.0f}", value)
 
 
 def _metric(outcomes: Mapping[str, Outcome], name: str) -> Column:
@@ -170,7 +209,8 @@ def _counts(outcomes: Mapping[str, Outcome]) -> Iterator[Column]:
     column = _column_maker(outcomes, "levels")
     asked = any(outcome.scored for outcome in outcomes.values())
     yield column("Scored", "scored", lambda o: count(o.scored if asked else None))
-    yield column("Failed", "failed", lambda o: count(o.failed))
+    yield column("No answer", "no_answer", lambda o: count(sum(o.no_answer.values()) if asked else None))
+    yield column("Not asked", "failed", lambda o: count(o.failed))
 
 
 def _changes(outcomes: Mapping[str, Outcome], measure: Measure) -> Iterator[Column]:
@@ -180,5 +220,6 @@ def _changes(outcomes: Mapping[str, Outcome], measure: Measure) -> Iterator[Colu
 
     column = _column_maker(outcomes, "changes")
     yield column(f"Lift over {BASELINE}", f"{measure}_lift", lambda o: change(o.lift[measure]))
+    yield column("On these documents", f"{measure}_lift_here", lambda o: change_here(o.lift[measure]))
     yield column("Gap to reference", f"{measure}_gap", lambda o: change(o.gap[measure]))
     yield column("Recovered", f"{measure}_share_recovered", recovered)

@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
 from functools import lru_cache
 
-from structlift.answering.grading import grade
+from structlift.answering.grading import assess
 from structlift.answering.judge import judge_prompt, read_verdict
 from structlift.llm import Model, ModelSettings, Reply, fill
 from structlift.retrieval.packing import render
 from structlift.study.conditions import Condition
-from structlift.study.rows import ANSWERED, Row
+from structlift.study.rows import ANSWERED, NO_ANSWER, Row
 from structlift.study.searching import Searched
 from structlift.study.settings import Study
 
@@ -18,6 +18,7 @@ Waiting = tuple[Searched, list[Row], list[tuple[Row, Future[Reply]]]]
 
 # Rows leave in order, so a slow reply holds back the rest; this many may pass it meanwhile.
 _ROWS_AHEAD = 8192
+_assessed = lru_cache(maxsize=256)(assess)  # Conditions often draw the same reply.
 
 
 class Prompts:
@@ -36,14 +37,14 @@ def answer(
     """Each question's rows, in order. Asking begins with the first document, while later ones are searched."""
     prompts, judge_template = Prompts(study), study.prompt("judge")
     models = [open(condition.answerer) if condition.answerer else None for condition in conditions]
-    judge = open(study.judge) if study.judge else None
+    judge = open(study.judge_model) if study.judge_model else None
 
     def ask(rows: list[Row], searched: Searched) -> Waiting:
         asked = zip(rows, conditions, models, strict=True)
         return (
             searched,
             rows,
-            [(r, model.submit(prompts.of(r, c, searched))) for r, c, model in asked if model and not r.failed],
+            [(r, model.submit(prompts.of(r, c, searched))) for r, c, model in asked if model and _is_open(r)],
         )
 
     def grade_and_refer(searched: Searched, rows: list[Row], replies: list[tuple[Row, Future[Reply]]]) -> Waiting:
@@ -55,7 +56,7 @@ def answer(
             [
                 (row, judge.submit(judge_prompt(judge_template, row.question, row.reply, row.answers)))
                 for row in rows
-                if judge and row.reply and row.correct is False
+                if judge and row.reply and row.decided_by == "guess"
             ],
         )
 
@@ -65,6 +66,10 @@ def answer(
         for row, verdict in verdicts:
             _apply_verdict(row, verdict.result())
         yield searched, rows
+
+
+def _is_open(row: Row) -> bool:
+    return not row.failed and row.correct is None
 
 
 def _held_back(items: Iterable[Waiting], most: int) -> Iterator[Waiting]:
@@ -80,18 +85,17 @@ def _held_back(items: Iterable[Waiting], most: int) -> Iterator[Waiting]:
 def _grade(row: Row, reply: Reply) -> None:
     row.status, row.detail = reply.status, reply.detail
     if row.status == ANSWERED:
-        row.reply = reply.text
-        row.correct = _is_right(reply.text, tuple(row.answers), row.question)
-
-
-@lru_cache(maxsize=256)  # Conditions often draw the same reply.
-def _is_right(reply: str, references: tuple[str, ...], question: str) -> bool:
-    return grade(reply, references, question=question)
+        found = _assessed(reply.text, tuple(row.answers), question=row.question)
+        row.reply, row.correct, row.decided_by = reply.text, found.right, "rules" if found.sure else "guess"
+    elif row.status in NO_ANSWER:
+        row.correct, row.decided_by = False, "rules"
 
 
 def _apply_verdict(row: Row, reply: Reply) -> None:
-    row.correct, row.judged = read_verdict(reply.text) if reply.ok else None, True
+    """A judge that fails leaves the rules' verdict."""
     if not reply.ok:
-        row.status, row.detail = f"judge_{reply.status}", reply.detail
-    elif row.correct is None:
-        row.status, row.detail = "judge_unreadable", f"The judge gave no verdict: {reply.text[:100]!r}"
+        row.judge_failure, row.detail = reply.status, reply.detail
+    elif (verdict := read_verdict(reply.text)) is None:
+        row.judge_failure, row.detail = "unreadable", f"The judge gave no verdict: {reply.text[:100]!r}"
+    else:
+        row.correct, row.decided_by = verdict, "judge"

@@ -12,12 +12,15 @@ from structlift.retrieval.ranking import retriever_named
 from structlift.retrieval.search import Search
 from structlift.study.settings import Study
 
-Mode = Literal["search", "pick", "closed-book", "gold-evidence"]
-# The parts that each structure has, by its name.
-Parts = Mapping[str, Collection[Part]]
+Mode = Literal["search", "pick", "plain", "pipeline", "closed-book", "gold-evidence"]
+# What a source holds. A parser's output is `parsed`: a text that can be searched with its own structure.
+Held = Part | Literal["parsed"]
+Parts = Mapping[str, Collection[Held]]
 
 SHARED = ""
 BASELINE = "fixed"
+DEFAULTS = "defaults"
+_WITHOUT_STRUCTURE = ("plain", "closed-book", "gold-evidence")
 
 
 @dataclass(frozen=True)
@@ -75,6 +78,8 @@ class Condition:
     baseline: str | None = None
     reference: str | None = None
     facet: Facet | None = None
+    parser: str | None = None
+    pipeline: str | None = None
 
     @property
     def is_control(self) -> bool:
@@ -83,15 +88,19 @@ class Condition:
 
 def plan_conditions(study: Study, parts: Parts) -> list[Condition]:
     """The study's own conditions, the baseline first, each tied to its counterpart under the reference."""
-    names = dict.fromkeys([BASELINE, *(name.replace(" ", "") for name in study.conditions or _defaults(study, parts))])
-    conditions = [parse_condition(name, study, parts) for name in names]
-    by_content = {(c.mode, c.text, c.outline, c.links): c.name for c in conditions}
+    names = [BASELINE]
+    for name in study.conditions or [DEFAULTS]:
+        names += _defaults(study, parts) if name == DEFAULTS else [name.replace(" ", "")]
+    conditions = [parse_condition(name, study, parts) for name in dict.fromkeys(names)]
+    by_content = {(c.mode, c.text, c.outline, c.links): c.name for c in conditions if not c.parser}
 
     def counterpart(condition: Condition) -> str | None:
         if not (study.reference and (condition.outline or condition.links)):
             return None
         outline, links = condition.outline and study.reference, condition.links and study.reference
-        name = by_content.get((condition.mode, SHARED, outline, links))
+        if condition.parser:  # It stands or falls as a whole, so against all that the reference has.
+            outline, links = (study.reference if p in parts[study.reference] else None for p in ("outline", "links"))
+        name = by_content.get((condition.mode, SHARED, outline, links)) if outline or links else None
         return None if name == condition.name else name
 
     return [replace(condition, reference=counterpart(condition)) for condition in conditions]
@@ -105,12 +114,22 @@ def parse_condition(name: str, study: Study, parts: Parts) -> Condition:
     condition = Condition(name, search, study.answerer, text=text, baseline=None if name == BASELINE else BASELINE)
     if body == BASELINE:
         return condition
-    if body in ("closed-book", "gold-evidence"):
+    if body in _WITHOUT_STRUCTURE:
         return replace(condition, mode=cast(Mode, body))
+    kind, _, source = body.partition(":")
+    if kind == "pipeline":
+        if source not in study.pipelines:
+            hint = suggest(source, study.pipelines)
+            raise StructliftError(f"Condition {name!r}: {source!r} is not one of `pipelines`. {hint}")
+        return replace(condition, mode="pipeline", pipeline=source)
+    if kind == "parser":
+        if text or source not in _parsers(study, parts):
+            raise StructliftError(f"Condition {name!r}: {source!r} is not a parser's output, searched as it is.")
+        return replace(condition, text=own_text(study, source), outline=source, links=source, parser=source)
     for term in re.sub(r"^(\w+)\+relations:(.*)", r"\1:\2+relations:\2", body).split("+"):
         use, _, structure = term.partition(":")
         if use not in _USES:
-            choices = (*_USES, BASELINE, "closed-book", "gold-evidence")
+            choices = (*_USES, BASELINE, "parser", "pipeline", *_WITHOUT_STRUCTURE)
             raise StructliftError(f"Condition {name!r}: {use!r} is not a kind of condition. {suggest(use, choices)}")
         if structure not in study.structures:
             hint = suggest(structure, study.structures)
@@ -123,6 +142,16 @@ def parse_condition(name: str, study: Study, parts: Parts) -> Condition:
             outline = Shuffled(structure) if use == "shuffled" else structure
             condition = replace(condition, outline=outline, mode="pick" if use == "pick" else "search")
     return condition
+
+
+def own_text(study: Study, name: str) -> TextKey:
+    """The text that comes with a parser's structure."""
+    path = study.structures[name].path
+    if name in study.contents:
+        return name
+    if path == study.documents:
+        return SHARED
+    return next((text for text, place in study.contents.items() if place == path), OwnText(name))
 
 
 def fullest_name(structure: str, parts: Parts) -> str:
@@ -141,4 +170,16 @@ def _defaults(study: Study, parts: Parts) -> list[str]:
         for structure in study.structures
         if all(_USES[use] in parts[structure] for use in uses.split("+"))
     ]
-    return [*structured, *(f"{BASELINE}@{text}" for text in study.contents)]
+    parsers = (f"parser:{name}" for name in _parsers(study, parts))
+    pipelines = (f"pipeline:{name}" for name in study.pipelines)
+    return [*structured, *(f"{BASELINE}@{text}" for text in study.contents), *parsers, *pipelines]
+
+
+def _parsers(study: Study, parts: Parts) -> list[str]:
+    """Of `structures`, never the reference, a recovered one, people's corrections or an author's own."""
+    return [
+        name
+        for name, source in study.structures.items()
+        if name in study.parsers
+        or ("parsed" in parts[name] and name != study.reference and not (source.recover or source.start))
+    ]

@@ -1,11 +1,14 @@
 """A run's folder: written under a lock, put in place only when whole, and never over another run unasked."""
 
 import filecmp
+import os
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
+from hashlib import sha256
 from itertools import count
 from pathlib import Path
 from typing import Any, BinaryIO
@@ -29,7 +32,7 @@ FORMAT = 2
 _RECIPE, _ROWS, _DOCUMENTS, _TEXTS = "recipe.json", "rows.jsonl", "documents.jsonl", "texts.jsonl"
 _LINE_FILES = (_ROWS, _DOCUMENTS, _TEXTS)
 _RESULTS = (_RECIPE, *_LINE_FILES, "summary.json", "summary.csv", "summary.md", "summary.tex", "report.html")
-_UNFINISHED = ".unfinished"
+_UNFINISHED, _RUN_ID = ".unfinished", ".unfinished-run"
 
 
 @dataclass(frozen=True)
@@ -45,11 +48,15 @@ class StoredCondition:
     reference: str | None
     facet: Facet | None
     is_control: bool
+    parser: str | None
+    pipeline: str | None
 
     @classmethod
     def of(cls, c: Condition) -> "StoredCondition":
         outline, links, text = (key if isinstance(key, str) else None for key in (c.outline, c.links, c.text))
-        return cls(c.name, c.mode, outline, links, text, c.baseline, c.reference, c.facet, c.is_control)
+        return cls(
+            c.name, c.mode, outline, links, text, c.baseline, c.reference, c.facet, c.is_control, c.parser, c.pipeline
+        )
 
 
 class StoredRun:
@@ -66,6 +73,8 @@ class StoredRun:
             raise InputError(folder, f"this run has format {stored['format']}; upgrade structlift to open it")
         self._format, self._stored = stored["format"], migrated_recipe(stored)
         self.recipe: Recipe = self._stored["recipe"]
+        self.name: str = stored.get("name", folder.resolve().name)
+        self.date: str | None = stored.get("date")
 
     @cached_property
     def conditions(self) -> list[StoredCondition]:
@@ -94,6 +103,10 @@ class StoredRun:
 class RunWriter:
     def __init__(self, folder: Path, recipe: Recipe, streams: dict[str, BinaryIO]) -> None:
         self._folder, self._recipe, self._streams = folder, recipe, streams
+        # It lasts until the run is finished, so that a resumed run knows its own replies in the cache.
+        if not (folder / _RUN_ID).exists():
+            write_atomically(folder / _RUN_ID, os.urandom(16))
+        self.run_id = sha256((folder / _RUN_ID).read_bytes() + orjson.dumps(recipe)).hexdigest()[:32]
 
     def add_findings(self, findings: Findings) -> None:
         self._write(_DOCUMENTS, findings)
@@ -104,20 +117,22 @@ class RunWriter:
     def add_row(self, row: Row, context: str) -> None:
         self._write(_ROWS, vars(row) | {name: metric.measure(row, context) for name, metric in metrics().items()})
 
-    def finish(self, conditions: Sequence[Condition], overwrite: bool) -> Path | None:
+    def finish(self, name: str, conditions: Sequence[Condition], overwrite: bool) -> Path | None:
         """Put the run in place. An earlier one with other answers moves to a subfolder, which is returned."""
         for stream in self._streams.values():
             stream.close()
         folder, staged, kept = self._folder, self._folder / _UNFINISHED, None
-        earlier = [folder / name for name in _RESULTS if (folder / name).exists()]
+        earlier = [folder / file for file in _RESULTS if (folder / file).exists()]
         if not overwrite and folder / _ROWS in earlier and not filecmp.cmp(folder / _ROWS, staged / _ROWS, False):
             kept = new_folder(folder, "earlier")
         for path in earlier:
             path.replace(kept / path.name) if kept else path.unlink()
-        for name in _LINE_FILES:
-            (staged / name).replace(folder / name)
-        stored = {"format": FORMAT, "recipe": self._recipe, "conditions": list(map(StoredCondition.of, conditions))}
+        for file in _LINE_FILES:
+            (staged / file).replace(folder / file)
+        stored: dict[str, object] = {"format": FORMAT, "name": name, "date": date.today(), "recipe": self._recipe}
+        stored["conditions"] = list(map(StoredCondition.of, conditions))
         write_atomically(folder / _RECIPE, orjson.dumps(stored, option=orjson.OPT_INDENT_2))
+        (folder / _RUN_ID).unlink()
         return kept
 
     def _write(self, name: str, value: object) -> None:

@@ -3,11 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
 from structlift.errors import StructliftError, suggest
-from structlift.study.folder import StoredRun
-from structlift.study.metric_table import MetricTable, mean
+from structlift.study.run_comparison import RunComparison
 from structlift.study.summary import Summary
 
 
@@ -43,13 +40,21 @@ def below_thresholds(summary: Summary, thresholds: Sequence[Threshold]) -> Itera
                 yield f"{name}: {summary.headline} {value:.3f} is below {threshold.least:g}"
 
 
-def below_earlier(run: StoredRun, earlier: StoredRun, measure: str, tolerance: float) -> Iterator[str]:
-    """Conditions are paired by name and questions by id, so that new questions cause no false alarm."""
-    now, then = MetricTable(run), MetricTable(earlier)
-    _, here, there = np.intersect1d(now.ids, then.ids, return_indices=True)
-    for name in then.names:
-        change = mean(now.of(name, measure)[here] - then.of(name, measure)[there]) if name in now.names else None
-        if change is None:
+def incomplete(summary: Summary) -> Iterator[str]:
+    for name, outcome in summary.incomplete.items():
+        yield f"{name}: the run is incomplete, as {outcome.failed:,} of {outcome.questions:,} rows could not be asked"
+
+
+def below_earlier(comparison: RunComparison, tolerance: float) -> Iterator[str]:
+    """Only the questions that both runs have count, so that new ones cause no false alarm."""
+    measure = comparison.measure
+    yield from (
+        f"{name}: it is in {comparison.before}, but not in this run" for name in comparison.unpaired_conditions[0]
+    )
+    for name, change in comparison.conditions.items():
+        if (difference := change.difference) is None:
             yield f"{name}: no question has its {measure} measured in both runs"
-        elif change < -tolerance - 1e-12:
-            yield f"{name}: {measure} fell by {-change:.3f} since {earlier.folder}"
+        elif difference.value < -tolerance - 1e-12:
+            yield f"{name}: {measure} fell by {-difference.value:.3f} since {comparison.before}"
+        elif difference.unknown:
+            yield f"{name}: {difference.unknown:,} questions could not be asked in one of the two runs"

@@ -8,10 +8,14 @@ from pathlib import Path
 
 from structlift.errors import InputError, StructliftError
 from structlift.model import LabelledBy, Question, Structure
+from structlift.parsing import Parsed
+from structlift.parsing.settings import ParserSettings
 from structlift.readers import Entry, catalogue, pair_ids, read_questions
+from structlift.study.homes import find_homes
 from structlift.study.settings import Source, Study
 
 Say = Callable[[str], None]
+Parse = Callable[[ParserSettings, Mapping[str, Path]], Mapping[str, Parsed]]
 
 _MOST_LISTED = 20
 
@@ -23,7 +27,8 @@ class Case:
     document: Entry
     structures: Mapping[str, Entry]
     contents: Mapping[str, Entry]
-    questions: Sequence[Question] = field(default=())
+    questions: Sequence[Question] = ()
+    parsed: Mapping[str, Parsed] = field(default_factory=dict)
 
     @property
     def entries(self) -> list[Entry]:
@@ -66,7 +71,7 @@ def select_cases(study: Study, limit: int | None, say: Say) -> list[Case]:
     cases = find_cases(study)
     if not study.questions.exists():
         raise InputError(study.questions, "no such file. Correct `questions`, or run `structlift draft-questions`")
-    questions = _usable(read_questions(study.questions), study, cases, say)
+    questions = _usable(_with_documents(read_questions(study.questions), cases), study, cases, say)
     if study.verified_only:
         questions = _verified(questions, study, cases, say)
     if not questions:
@@ -78,43 +83,76 @@ def select_cases(study: Study, limit: int | None, say: Say) -> list[Case]:
         questions = [question for question in questions if question.id in kept]
     asked: dict[str, list[Question]] = {}
     for question in questions:
-        asked.setdefault(question.doc, []).append(question)
+        for doc in (question.doc or next(iter(cases)), *question.other_docs):
+            asked.setdefault(doc, []).append(question)
     searched = cases if study.scope == "collection" else sorted(asked)
     return [replace(cases[id], questions=asked.get(id, ())) for id in searched]
+
+
+def with_parsed(study: Study, cases: Sequence[Case], parse: Parse) -> list[Case]:
+    """With the output of each parser that the study runs."""
+    sources = {case.document.id: case.document.paths[0] for case in cases}
+    outputs = {name: parse(parser, sources) for name, parser in study.parsers.items() if parser.path is None}
+
+    def completed(case: Case) -> Case:
+        parsed = {name: output[case.document.id] for name, output in outputs.items()}
+        entries = {name: result.entry for name, result in parsed.items() if result.entry}
+        return replace(case, structures={**case.structures, **entries}, parsed=parsed)
+
+    return list(map(completed, cases))
 
 
 def labeller(source: Source, entry: Entry, structure: Structure) -> LabelledBy:
     """A structure file's own word on who labelled it outranks the study's word on the whole folder."""
     says_itself = entry.paths[0].suffix.lower() in {".yaml", ".yml"} and structure.labelled_by != "parser"
-    return structure.labelled_by if says_itself else source.labelled_by or structure.labelled_by
+    return (
+        structure.labelled_by if says_itself or structure.part_labels else source.labelled_by or structure.labelled_by
+    )
 
 
 def _entries_of(id: str, sources: Mapping[str, Mapping[str, Entry]]) -> dict[str, Entry]:
     return {name: entries[id] for name, entries in sources.items() if id in entries}
 
 
+def _with_documents(questions: list[Question], cases: Mapping[str, Case]) -> list[Question]:
+    """With each document's id as the study has it. A question that names none gets those that hold its evidence."""
+    ids = pair_ids((doc for question in questions for doc in (question.doc, *question.other_docs) if doc), cases)
+    homeless = [question for question in questions if not question.doc]
+    homes = iter(find_homes(homeless, {id: case.document for id, case in cases.items()}))
+
+    def placed(question: Question) -> Question:
+        named = (question.doc, *question.other_docs) if question.doc else next(homes) or ("",)
+        doc, *others = dict.fromkeys(ids.get(doc, doc) for doc in named)
+        return replace(question, doc=doc, other_docs=tuple(others))
+
+    return list(map(placed, questions))
+
+
 def _usable(questions: list[Question], study: Study, cases: Mapping[str, Case], say: Say) -> list[Question]:
-    documents = pair_ids(dict.fromkeys(question.doc for question in questions), cases)
-    if len(cases) == 1:
-        documents[""] = next(iter(cases))
-    uses = Counter(question.id for question in questions)
-    checks: dict[str, Callable[[Question], bool]] = {
+    def absent(question: Question) -> list[str]:
+        return [doc for doc in (question.doc, *question.other_docs) if doc and doc not in cases]
+
+    uses, by_document = Counter(question.id for question in questions), study.scope == "document"
+    checks: dict[str, Callable[[Question], object]] = {
         "blank questions": lambda question: not question.text.strip(),
         "repeated ids": lambda question: uses[question.id] > 1,
-        "questions on absent documents": lambda question: question.doc not in documents,
-        "questions with no answer": lambda question: bool(study.answerer) and not "".join(question.answers).strip(),
+        "questions on absent documents": absent,
+        "questions with no answer": lambda question: study.answerer and not "".join(question.answers).strip(),
+        "questions on no one document, which need `scope: collection`": lambda question: (
+            by_document and (question.other_docs or not question.doc)
+        ),
     }
     faulty = {fault: list(filter(check, questions)) for fault, check in checks.items()}
     lines = [f"{fault}: {listed(dict.fromkeys(q.id for q in found))}" for fault, found in faulty.items() if found]
-    if absent := faulty["questions on absent documents"]:
-        lines.append(f"the absent documents: {listed(dict.fromkeys(question.doc for question in absent))}")
+    if lacking := dict.fromkeys(doc for question in questions for doc in absent(question)):
+        lines.append(f"the absent documents: {listed(lacking)}")
     if lines and not study.skip_unusable_questions:
         remedy = "Correct them, or set `skip_unusable_questions: true` in the study."
         raise InputError(study.questions, "\n  ".join(["some questions cannot be used.", *lines, remedy]))
     for line in lines:
         say(f"Skipping {line}")
     skipped = {question.id for found in faulty.values() for question in found}
-    return [replace(question, doc=documents[question.doc]) for question in questions if question.id not in skipped]
+    return [question for question in questions if question.id not in skipped]
 
 
 def _verified(questions: list[Question], study: Study, cases: Mapping[str, Case], say: Say) -> list[Question]:
@@ -124,12 +162,21 @@ def _verified(questions: list[Question], study: Study, cases: Mapping[str, Case]
         entry = case.structures.get(study.reference)
         return entry is not None and labeller(study.structures[study.reference], entry, entry.structure()) == "people"
 
-    documents = {id for id in {question.doc for question in questions} if is_verified(cases[id])}
-    kept = [question for question in questions if question.labelled_by == "people" and question.doc in documents]
+    documents = {
+        id for id in {doc for q in questions for doc in (q.doc, *q.other_docs)} if not id or is_verified(cases[id])
+    }
+
+    def is_on_verified(question: Question) -> bool:
+        return documents.issuperset((question.doc, *question.other_docs))
+
+    kept = [question for question in questions if question.labelled_by == "people" and is_on_verified(question)]
     if not kept:
         raise StructliftError(
             "`verified_only` leaves nothing: no question is `labelled_by: people` on a document whose reference is. "
             "Sign some off with `structlift review`."
         )
+    if dropped := [q for q in questions if q.labelled_by == "people" and not is_on_verified(q)]:
+        unsigned = dict.fromkeys(doc for q in dropped for doc in (q.doc, *q.other_docs) if doc not in documents)
+        say(f"Leaving out {len(dropped):,} accepted questions, on documents not signed off: {listed(unsigned)}.")
     say(f"Keeping to the {len(kept):,} of {len(questions):,} questions that people verified, with their documents.")
     return kept

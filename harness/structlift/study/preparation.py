@@ -2,14 +2,15 @@
 
 import operator
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from structlift.llm import Model
 from structlift.model import Overlay, Question, Span, Structure
 from structlift.recovery.outline import contents_spans
+from structlift.retrieval.collection import title_of
 from structlift.retrieval.evidence import Evidence, find_evidence
 from structlift.scoring.structure import structure_scores
-from structlift.study.conditions import SHARED, Condition, Damaged, OwnText, StructureKey, TextKey
+from structlift.study.conditions import SHARED, Condition, Damaged, OwnText, StructureKey, TextKey, own_text
 from structlift.study.inputs import Case
 from structlift.study.settings import Study
 from structlift.study.survey import Findings, Scores, StructureStats
@@ -26,6 +27,7 @@ class Text:
     overlays: dict[StructureKey, Overlay]
     contents: list[Span]
     evidence: list[Evidence | None]
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -42,19 +44,21 @@ def prepare(
 ) -> tuple[Prepared, Findings]:
     bench = Workbench(study, case, model)
     texts: dict[TextKey, Text] = {}
+    # Evidence that is given only as pages is carried over from the text that marks most of them.
+    documents = [bench.text(c.text) for c in conditions if not isinstance(c.text, Damaged)]
+    paged = bench.text() if bench.text().page_spans else max(documents, key=lambda each: len(each.page_spans))
     for condition in conditions:
         key = condition.text
         if key not in texts:
             # Noise moves nothing, so evidence and contents pages are found in the clean text.
             clean = bench.text(SHARED if isinstance(key, Damaged) else key)
-            texts[key] = Text(bench.text(key).text, {}, contents_spans(clean), find_evidence(clean, case.questions))
+            evidence = find_evidence(clean, case.questions, None if clean is paged else paged)
+            texts[key] = Text(bench.text(key).text, {}, contents_spans(clean), evidence, title_of(clean))
         for structure in (condition.outline, condition.links):
             if structure and structure not in texts[key].overlays:
                 texts[key].overlays[structure] = bench.overlay(structure, key)
 
-    stats = {
-        name: StructureStats.of(bench.structure(name), bench.anchoring(name).unanchored) for name in study.structures
-    }
+    stats = {name: _stats(name, study, case, bench) for name in study.structures}
     for key, text in texts.items():
         if isinstance(key, OwnText) and text.content and bench.text(key) is not bench.text():
             stats[key.structure].parts.append("text")
@@ -66,12 +70,24 @@ def prepare(
         _source_scores(study, bench) | _damage_scores(conditions, bench),
         {name: len(text.content) for name, text in named.items()},
         {name: _lost(case.questions, text.evidence) for name, text in named.items()},
+        [*bench.notices, *(bench.failures[entry] for entry in case.contents.values() if entry in bench.failures)],
     )
     return Prepared(case.document.id, case.questions, texts), findings
 
 
+def _stats(name: str, study: Study, case: Case, bench: Workbench) -> StructureStats:
+    stats = StructureStats.of(bench.structure(name), bench.anchoring(name).unanchored)
+    entry, parsed = case.structures.get(name), case.parsed.get(name)
+    if entry and stats.labelled_by in ("parser", "model") and bench.text(own_text(study, name)).format != "absent":
+        stats.parts.append("parsed")
+    failure = (parsed and parsed.failure) or (entry and bench.failures.get(entry)) or ""
+    return replace(stats, failure=failure, timing=(parsed.seconds or 0.0, parsed.pages or 0) if parsed else (0.0, 0))
+
+
 def _lost(questions: Sequence[Question], evidence: Sequence[Evidence | None]) -> list[str]:
-    return [question.id for question, at in zip(questions, evidence, strict=True) if at and at.found < _LOST_BELOW]
+    """Of the questions on this document alone."""
+    asked = zip(questions, evidence, strict=True)
+    return [question.id for question, at in asked if at and at.found < _LOST_BELOW and not question.other_docs]
 
 
 def _source_scores(study: Study, bench: Workbench) -> dict[str, Scores]:

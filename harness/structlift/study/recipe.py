@@ -16,13 +16,13 @@ from structlift.study.settings import PromptName, Study
 
 Recipe = dict[str, Any]
 
-_MODELS = ("answerer", "judge", "embedder", "assistant")
+_APART = ("answerer", "judge", "embedder", "assistant", "parsers", "pipelines")
 
 
 def make_recipe(study: Study, cases: Sequence[Case], limit: int | None) -> Recipe:
     """Data is known by its content, so the recipe holds no path, and no key, and can be published."""
     settings = study.model_dump(
-        mode="json", by_alias=True, exclude={"format", "documents", "questions", "contents", "prompts", *_MODELS}
+        mode="json", by_alias=True, exclude={"format", "documents", "questions", "contents", "prompts", *_APART}
     )
     if study.tokenizer and Path(study.tokenizer).is_absolute():
         settings["tokenizer"] = Path(study.tokenizer).name
@@ -36,11 +36,15 @@ def make_recipe(study: Study, cases: Sequence[Case], limit: int | None) -> Recip
     def entries_hash(entries: Iterable[Entry | None]) -> str:
         return _hash(b"".join(map(digest_of, entry.paths)) if entry else b"absent" for entry in entries)
 
-    files = (name for name, source in study.structures.items() if source.path)
+    files = (name for name, source in study.structures.items() if not source.recover)
+    models = {"answerer": study.answerer, "judge": study.judge_model}
+    models |= {"embedder": study.embedder, "assistant": study.assistant}
+    settings["parsers"] = {name: parser.recipe() for name, parser in study.parsers.items()}
+    settings["pipelines"] = {name: pipeline.recipe() for name, pipeline in study.pipelines.items()}
     return {
         "version": version("structlift"),
         "settings": settings | {"limit": limit},
-        "models": {role: model.recipe() if (model := getattr(study, role)) else None for role in _MODELS},
+        "models": {role: model and model.recipe() for role, model in models.items()},
         "prompts": {name: _hash([study.prompt(name).encode()]) for name in get_args(PromptName)},
         "data": {
             "documents": entries_hash(case.document for case in cases),
@@ -53,7 +57,9 @@ def make_recipe(study: Study, cases: Sequence[Case], limit: int | None) -> Recip
 
 def differences(earlier: object, later: object, place: str = "") -> Iterator[str]:
     if isinstance(earlier, Mapping) and isinstance(later, Mapping):
-        for key in {**earlier, **later}:
+        for key, value in {**earlier, **later}.items():
+            if not value and (key in earlier) != (key in later):
+                continue  # A setting that one version lacks, and the other leaves off.
             yield from differences(earlier.get(key), later.get(key), f"{place}.{key}" if place else key)
     elif earlier != later:
         yield f"{place}: {orjson.dumps(earlier).decode()} then, {orjson.dumps(later).decode()} now"

@@ -6,10 +6,18 @@ from typing import Literal
 
 from structlift.model import LabelledBy, Span
 
-Blame = Literal["parsing", "structure", "retrieval", "reading", "no_evidence"]
+Blame = Literal["parsing", "structure", "retriever", "retrieval", "reading", "reply", "no_evidence"]
+# `guess` is the rules' best guess, where they were unsure and no judge gave a verdict.
+Decider = Literal["rules", "judge", "guess"]
 
-# The statuses of a row that has not failed. Any other is a model's, or `judge_` and the judge's.
 ANSWERED, UNASKED = "ok", "unasked"
+# The model's own result, which is not right.
+NO_ANSWER = frozenset({"empty", "refused", "cut_off", "unsupported_text"})
+
+
+def is_incomplete(status: str) -> bool:
+    """The question could not be put to the model as meant, so nothing is known of its answer."""
+    return status not in (ANSWERED, UNASKED) and status not in NO_ANSWER
 
 
 @dataclass
@@ -33,9 +41,12 @@ class Row:
     detail: str = ""
     reply: str | None = None
     correct: bool | None = None
-    judged: bool = False
+    decided_by: Decider | None = None
+    judge_failure: str = ""
     blame: Blame | None = None
+    unplaced: int = 0
+    need: str = ""
 
     @property
     def failed(self) -> bool:
-        return self.status not in (ANSWERED, UNASKED)
+        return is_incomplete(self.status)

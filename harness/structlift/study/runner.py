@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self, TypeVar, get_args
 
 from structlift.answering.picking import Picker
-from structlift.errors import StructliftError
+from structlift.errors import InputError, StructliftError
 from structlift.llm import Model, ModelSettings, open_model
 from structlift.parallel import map_documents
 from structlift.recovery.damage import Part
@@ -20,7 +20,7 @@ from structlift.study.ablation import plan_ablation
 from structlift.study.asking import answer
 from structlift.study.blame import Blamer
 from structlift.study.collection import as_collection
-from structlift.study.conditions import Condition, Parts, plan_conditions
+from structlift.study.conditions import Condition, Held, Parts, plan_conditions
 from structlift.study.folder import RunWriter
 from structlift.study.inputs import Case, Say
 from structlift.study.preparation import Prepared, prepare
@@ -40,12 +40,17 @@ _WORTH_STARTING_WORKERS = 20_000_000
 
 @dataclass(frozen=True)
 class Options:
-    """How a study is run. None of this changes its result. Offline, nothing is asked of any model."""
+    """How a study is run. None of this changes its result. Offline, nothing is asked of any model.
+
+    `run_id` marks the run's own replies in the cache. A `gated` run decides whether a build passes.
+    """
 
     cache: Path | None = None
     concurrency: int | None = None
     scheduler: str | None = None
     offline: bool = False
+    gated: bool = False
+    run_id: str = ""
     say: Say = lambda message: None
     progress: Progress = lambda stage, done, total: None
 
@@ -57,7 +62,8 @@ class Runner:
         self.models: dict[str, Model] = {}
         check_language(study.language)
         # Which parts a structure has is known only after the survey, so it prepares for any.
-        possible = (set(get_args(Part)), set(get_args(Part)) - {"text"})
+        everything: set[Held] = {*get_args(Part), "parsed"}
+        possible = (everything, everything - {"text"})
         self.conditions = [c for parts in possible for c in self._plan(dict.fromkeys(study.structures, parts))]
         self._require_models()
         self._spread = len(cases) > 1 and self._work() > _WORTH_STARTING_WORKERS
@@ -76,7 +82,8 @@ class Runner:
         if key not in self.models:
             if self._options.concurrency:
                 settings = settings.model_copy(update={"concurrency": self._options.concurrency})
-            self.models[key] = self._stack.enter_context(open_model(settings, self._options.cache))
+            opened = open_model(settings, self._options.cache, run=self._options.run_id, gated=self._options.gated)
+            self.models[key] = self._stack.enter_context(opened)
         return self.models[key]
 
     def survey(self, keep: Callable[[Findings], None] = lambda findings: None) -> None:
@@ -84,12 +91,21 @@ class Runner:
         study, survey, model = self._study, Survey(), None
         if self._recovers_by_model and study.helper_model and not self._options.offline:
             model = self.model(study.helper_model)
-        work = partial(_prepare_packed, study, self.conditions, model)
-        for packed, findings in self._map(work, self._cases, here=model is not None):
-            pickle.dump(packed, self._spool)
-            survey.add(findings)
-            keep(findings)
+        # A pipeline's objects stay in this process, and may not pickle.
+        work = partial(_prepare_packed, study.model_copy(update={"pipelines": {}}), self.conditions, model)
+        readable = []
+        for case, found in zip(self._cases, self._map(work, self._cases, here=model is not None), strict=True):
+            if isinstance(found, InputError):
+                self._options.say(f"Skipping {case.document.id} and its {len(case.questions):,} questions: {found}")
+                continue
+            pickle.dump(found[0], self._spool)
+            readable.append(case)
+            survey.add(found[1])
+            keep(found[1])
             self._options.progress("Reading", survey.documents, len(self._cases))
+        self._cases = readable
+        if not self.question_count:
+            raise InputError(study.documents, "no document with a question can be read")
         for line in survey.lines():
             self._options.say(line)
         self.conditions = self._plan({name: totals.parts for name, totals in survey.structures.items()})
@@ -115,7 +131,7 @@ class Runner:
                 yield searched
 
         self.survey(writer.add_findings)
-        blamer = Blamer(self.conditions, self._study.reference)
+        blamer = Blamer(self.conditions)
         stage, total = "Answering" if self._study.answerer else "Searching", self.question_count
         self._options.progress(stage, 0, total)
         answered = answer(self._study, self.conditions, stored(self.searched()), self.model)
@@ -124,10 +140,12 @@ class Runner:
             for row in rows:
                 writer.add_row(row, render(searched.texts[row.text], row.context))
             self._options.progress(stage, done, total)
+        for notice in dict.fromkeys(notice for model in self.models.values() for notice in model.notices):
+            self._options.say(notice)
 
     @property
     def question_count(self) -> int:
-        return sum(len(case.questions) for case in self._cases)
+        return len({question.id for case in self._cases for question in case.questions})
 
     @property
     def preparing_requests(self) -> list[str]:
@@ -174,8 +192,13 @@ class Runner:
 
 def _prepare_packed(
     study: Study, conditions: Sequence[Condition], model: Model | None, case: Case
-) -> tuple[bytes, Findings]:
-    prepared, findings = prepare(study, conditions, case, model)
+) -> tuple[bytes, Findings] | InputError:
+    try:
+        prepared, findings = prepare(study, conditions, case, model)
+    except InputError as error:
+        if not (study.skip_unusable_questions and Path(error.path) in case.document.paths):
+            raise
+        return error
     return pickle.dumps(prepared), findings
 
 

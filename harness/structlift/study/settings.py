@@ -17,6 +17,8 @@ from pydantic import (
 from structlift.errors import StructliftError, suggest
 from structlift.llm import ModelSettings, load_prompt
 from structlift.model import LabelledBy
+from structlift.parsing.settings import ParserSettings
+from structlift.pipelines.settings import PipelineSettings
 from structlift.readers.files import File
 from structlift.recovery.damage import DamageKind
 from structlift.retrieval.ranking import retriever_named
@@ -64,7 +66,10 @@ Tokens = Annotated[int, Field(ge=16, le=10_000_000)]
 
 
 class Source(Settings):
-    """Where a structure comes from. With `path`, `from` fills in the documents that have no file there."""
+    """Where a structure comes from. With `path`, `from` fills in the documents that have no file there.
+
+    That of a parser which the study runs has neither `path` nor `recover`.
+    """
 
     path: Place | None = None
     recover: AnyCase[Literal["rules", "llm"]] | None = None
@@ -109,19 +114,22 @@ class Study(Settings):
     documents: Place
     questions: Place
     structures: dict[Name, Source] = {}
+    parsers: dict[Name, ParserSettings] = {}
+    pipelines: dict[Name, PipelineSettings] = {}
     reference: str | None = None
     contents: dict[Name, Place] = {}
     conditions: OneOrMore[Annotated[str, BeforeValidator(_colon_kept)]] = ()
 
     budget: Tokens = 1024
     passage_size: Tokens = 128
+    overlap: Annotated[int, Field(ge=0)] = 0
     tokenizer: str | None = None
     language: AnyCase[str] = "auto"
     ranker: AnyCase[Ranker] = "bm25"
     scope: AnyCase[Literal["document", "collection"]] = "document"
 
     answerer: ModelSettings | None = ModelSettings()
-    judge: ModelSettings | None = None
+    judge: ModelSettings | None = None  # Left out, it is the study's endpoint.
     embedder: ModelSettings | None = None
     assistant: ModelSettings | None = None
     prompts: dict[PromptName, Place] = {}
@@ -131,9 +139,9 @@ class Study(Settings):
     skip_unusable_questions: bool = False
     ablation: Ablation | None = None
 
-    @field_validator("answerer", mode="before")
+    @field_validator("answerer", "judge", "embedder", mode="before")
     @classmethod
-    def _named_answerer(cls, value: Any) -> Any:
+    def _named_model(cls, value: Any) -> Any:
         if isinstance(value, str) and value.lower() not in {"none", "embedded"}:
             raise ValueError("write `embedded`, `none`, or {endpoint: URL, model: NAME}")
         return {"none": None, "embedded": ModelSettings()}[value.lower()] if isinstance(value, str) else value
@@ -142,6 +150,20 @@ class Study(Settings):
     @classmethod
     def _tokenizer_file(cls, name: str, info: ValidationInfo) -> str:
         return str(beside_the_file(Path(name), info)) if name.endswith(".json") else name
+
+    @model_validator(mode="after")
+    def _parsers_give_structures(self) -> Self:
+        for name, parser in self.parsers.items():
+            source = Source.model_construct(path=parser.path)
+            if self.structures.setdefault(name, source) != source:
+                raise ValueError(f"{name!r} is under both `parsers` and `structures`; `parsers` is enough")
+        return self
+
+    @model_validator(mode="after")
+    def _overlap_fits(self) -> Self:
+        if self.overlap >= self.passage_size:
+            raise ValueError("`overlap` must be less than `passage_size`")
+        return self
 
     @model_validator(mode="after")
     def _names_exist(self) -> Self:
@@ -166,6 +188,20 @@ class Study(Settings):
         """The model that recovers structure, picks sections and drafts questions. It must be at an endpoint."""
         chosen = self.assistant or self.answerer
         return None if chosen is None or chosen.embedded else chosen
+
+    @property
+    def judge_model(self) -> ModelSettings | None:
+        """The model that decides where the grading rules are unsure."""
+        if self.answerer is None:
+            return None
+        return self.judge if "judge" in self.model_fields_set else self.helper_model
+
+    def refuse_code(self) -> None:
+        """A study file is data, and may have come from anywhere."""
+        named = [f"parsers.{name}" for name, parser in self.parsers.items() if parser.names_code]
+        named += [f"pipelines.{name}" for name, pipeline in self.pipelines.items() if pipeline.names_code]
+        if named:
+            raise StructliftError(f"This study runs code ({', '.join(named)}). If you trust it, pass --allow-code.")
 
     def prompt(self, name: PromptName) -> str:
         return load_prompt(name, self.prompts.get(name))

@@ -1,37 +1,45 @@
 """What each source holds, what failed to anchor, and how it scores against the reference."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from statistics import fmean
+from typing import Any
 
 from structlift.model import ROLES, LabelledBy, Structure, parents
 from structlift.recovery.anchoring import Unanchored
-from structlift.recovery.damage import Part
+from structlift.study.conditions import Held
 from structlift.study.inputs import listed
 
 Scores = dict[str, float | None]
 
 _EXAMPLES = 3
+_MOST_NOTICES = 20
 
 
 @dataclass(frozen=True)
 class StructureStats:
-    """One source's structure for one document. `labelled_by` is None if it has none."""
+    """One source's structure for one document. `labelled_by` is None if it has none, and `failure` says why.
+
+    `timing` is the seconds that a parser took, and the pages that it parsed.
+    """
 
     labelled_by: LabelledBy | None
-    parts: list[Part]
+    parts: list[Held]
     counts: dict[str, int]
     depth: int
     outline: list[tuple[int, str, int | None]]
     unanchored: list[Unanchored]
+    failure: str = ""
+    timing: tuple[float, int] = (0.0, 0)
 
     @classmethod
     def of(cls, structure: Structure | None, unanchored: tuple[Unanchored, ...]) -> "StructureStats":
         if structure is None:
             return cls(None, [], {}, 0, [], [])
         outline, links = structure.outline or (), structure.links or ()
-        has: dict[Part, bool] = {
+        has: dict[Held, bool] = {
             "outline": structure.outline is not None,
             "links": structure.links is not None,
             "continuations": bool(structure.continuations),
@@ -64,17 +72,22 @@ class Findings:
     scores: dict[str, Scores]
     texts: dict[str, int]
     lost_evidence: dict[str, list[str]]
+    notices: list[str] = field(default_factory=list)
 
 
 @dataclass
 class SourceTotals:
     labelled_by: dict[str, int] = field(default_factory=dict)
-    parts: list[Part] = field(default_factory=list)
+    parts: list[Held] = field(default_factory=list)
     counts: dict[str, int] = field(default_factory=dict)
     unanchored: dict[str, int] = field(default_factory=dict)
     examples: list[str] = field(default_factory=list)
     depth: int = 0
     missing: list[str] = field(default_factory=list)
+    failures: dict[str, str] = field(default_factory=dict)
+    documents_with: dict[str, int] = field(default_factory=dict)
+    seconds: float = 0.0
+    parsed_pages: int = 0
 
 
 @dataclass
@@ -91,11 +104,13 @@ class Survey:
         self.documents = self.pages = 0
         self.structures: dict[str, SourceTotals] = {}
         self.texts: dict[str, TextTotals] = {}
+        self.notices: list[str] = []
         self._scores: dict[str, dict[str, list[float]]] = {}
 
     def add(self, findings: Findings) -> None:
         self.documents += 1
         self.pages += findings.pages
+        self.notices += findings.notices
         for name, stats in findings.structures.items():
             _add_stats(self.structures.setdefault(name, SourceTotals()), stats, findings.doc)
         for name, length in findings.texts.items():
@@ -121,12 +136,19 @@ class Survey:
                 yield f"  questions whose evidence is not in it, which counts as missed: {len(text.lost_evidence):,}"
         for name, source in self.structures.items():
             yield from _source_lines(name, source)
+        yield from self.notices[:_MOST_NOTICES]
+        if rest := self.notices[_MOST_NOTICES:]:
+            yield f"Further notices on reading: {len(rest):,}; documents.jsonl has them all."
 
 
 def _add_stats(totals: SourceTotals, stats: StructureStats, doc: str) -> None:
     if stats.labelled_by is None:
         totals.missing.append(doc)
+        totals.failures |= {doc: stats.failure} if stats.failure else {}
         return
+    totals.seconds += stats.timing[0]
+    totals.parsed_pages += stats.timing[1]
+    totals.documents_with = _plus(totals.documents_with, Counter(stats.parts))
     totals.labelled_by = _plus(totals.labelled_by, {stats.labelled_by: 1})
     totals.counts = _plus(totals.counts, stats.counts)
     totals.unanchored = _plus(totals.unanchored, Counter(f"{failure.part}s" for failure in stats.unanchored))
@@ -136,7 +158,7 @@ def _add_stats(totals: SourceTotals, stats: StructureStats, doc: str) -> None:
         totals.examples.append(f"{failure.text[:60]!r} ({doc}{f', page {failure.page}' if failure.page else ''})")
 
 
-def _plus(counts: dict[str, int], more: dict[str, int]) -> dict[str, int]:
+def _plus(counts: dict[str, int], more: Mapping[Any, int]) -> dict[str, int]:
     return dict(Counter(counts) + Counter(more))
 
 
@@ -157,5 +179,6 @@ def _source_lines(name: str, source: SourceTotals) -> Iterator[str]:
         yield "  all headings are at level 1: the outline is flat, with no hierarchy"
     if source.missing:
         yield f"  nothing for {listed(source.missing)}; there it scores zero and gives no structure"
+    yield from (f"  {doc}: {cause}" for doc, cause in islice(source.failures.items(), _EXAMPLES))
     if source.unanchored:
         yield f"  failed to anchor: {_spelled(source.unanchored)}; such as {', '.join(source.examples)}"

@@ -1,8 +1,11 @@
 """One document's texts and structures, each read, recovered or anchored at most once."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
 
-from structlift.errors import StructliftError
+from structlift.errors import InputError, StructliftError
 from structlift.llm import Model
 from structlift.model import Block, Document, Kind, Overlay, Structure
 from structlift.readers import Entry
@@ -15,13 +18,20 @@ from structlift.study.conditions import SHARED, Damaged, OwnText, Shuffled, Stru
 from structlift.study.inputs import Case, labeller
 from structlift.study.settings import Study
 
+Loaded = TypeVar("Loaded")
+
 
 class Workbench:
-    """Without a `model`, as in a dry run, the rules stand in for `recover: llm`."""
+    """Without a `model`, as in a dry run, the rules stand in for `recover: llm`.
+
+    A file that cannot be read counts as absent, with the cause in `failures`, unless all else depends on it.
+    """
 
     def __init__(self, study: Study, case: Case, model: Model | None = None) -> None:
         self._study, self._case, self._model = study, case, model
-        self._loaded: dict[Entry, Document | Structure] = {}
+        self._loaded: dict[Entry | None, Document | Structure | None] = {}
+        self.failures: dict[Entry, str] = {}
+        self.notices: list[str] = []
         self._noisy: dict[Damaged, Document] = {}
         self._structures: dict[str, Structure | None] = {}
         self._anchorings: dict[tuple[TextKey, str], Anchoring] = {}
@@ -76,16 +86,26 @@ class Workbench:
         entry = self._case.structures.get(name)
         if entry is None:
             return self.structure(source.start) if source.start else None
-        if entry == self._case.document and len(entry.paths) == 1:
-            structure = self.text().structure
+        structure: Structure | None
+        if len(entry.paths) == 1 and (entry == self._case.document or entry.paths[0].suffix.lower() != ".pdf"):
+            loaded = self._load(entry)
+            structure = loaded.structure if isinstance(loaded, Document) else loaded
         else:
-            structure = entry.structure()
-        return replace(structure, labelled_by=labeller(source, entry, structure))
+            structure = self._read(entry, entry.structure)
+        if structure is None:
+            return None
+        structure = replace(structure, labelled_by=labeller(source, entry, structure))
+        if unsigned := len(structure.continuations) - len(structure.vouched().continuations):
+            cause = f"{unsigned:,} continuations are not signed off, and are left out"
+            self.notices.append(f"{entry.paths[0].name} of {name}: {cause}. `structlift review` shows them.")
+        return structure.vouched()
 
     def _recover(self, name: str, start: TextKey, by_model: bool) -> Structure | None:
         document = self.text(start)
         if document.format == "absent":
-            if isinstance(start, OwnText) and start.structure in self._case.structures:
+            if isinstance(start, OwnText) and isinstance(
+                self._loaded.get(self._case.structures.get(start.structure)), Structure
+            ):
                 raise StructliftError(f"{name!r} cannot be recovered from {start.structure!r}, which holds no text.")
             return None
         if self._holds_the_reference(start):
@@ -103,10 +123,22 @@ class Workbench:
     def _starting_text(self, start: str | None) -> TextKey:
         return OwnText(start) if start in self._study.structures else start or SHARED
 
-    def _load(self, entry: Entry) -> Document | Structure:
+    def _load(self, entry: Entry) -> Document | Structure | None:
         if entry not in self._loaded:
-            self._loaded[entry] = entry.load()
+            loaded = self._loaded[entry] = self._read(entry, entry.load)
+            if isinstance(loaded, Document):
+                self.notices += (f"{entry.paths[0].name}: {notice}" for notice in loaded.notices)
         return self._loaded[entry]
+
+    def _read(self, entry: Entry, read: Callable[[], Loaded]) -> Loaded | None:
+        try:
+            return read()
+        except InputError as error:
+            if entry in (self._case.document, self._case.structures.get(self._study.reference or "")):
+                raise
+            # A run can be published, so it holds no path.
+            self.failures[entry] = str(InputError(Path(error.path).name, error.cause, error.place))
+            return None
 
 
 def _unmarked(document: Document) -> Document:

@@ -8,7 +8,7 @@ import orjson
 
 from structlift.errors import InputError
 from structlift.study.folder import StoredRun
-from structlift.study.rows import ANSWERED, UNASKED
+from structlift.study.rows import UNASKED
 from structlift.study.summary import Summary
 
 MOST_LISTED = 25_000
@@ -17,7 +17,17 @@ MOST_DETAIL_BYTES = 30_000_000
 
 _Row = Mapping[str, Any]
 _LISTED = ("id", "doc", "question", "answers", "tags")
-_DETAILS = ("text", "evidence", "context", "context_tokens", "evidence_recall", "reply", "judged", "status", "detail")
+_DETAILS = (
+    "text",
+    "evidence",
+    "context",
+    "context_tokens",
+    "evidence_recall",
+    "reply",
+    "decided_by",
+    "status",
+    "detail",
+)
 
 
 @dataclass(frozen=True)
@@ -78,7 +88,7 @@ def _questions(run: StoredRun) -> Iterator[list[_Row]]:
 
 
 def _outcome(row: _Row) -> str:
-    if row["status"] == ANSWERED:
+    if row["correct"] is not None:
         return "right" if row["correct"] else "wrong"
     if row["status"] != UNASKED:
         return "failed"

@@ -51,11 +51,11 @@ function badge(outcome, condition) {
 const labelled = (label, className, text) => element("p", className, element("b", "", label), element("bdi", "", text));
 
 function conditionCard(question, number, texts, row) {
-  const [text, evidence, pieces, tokens, recall, reply, judged, status, detail] = row;
+  const [text, evidence, pieces, tokens, recall, reply, decidedBy, status, detail] = row;
   const [outcome, blame] = [question.outcomes[number], question.blames[number]];
   const facts = [
     blame ? causes[blame] : OUTCOMES[outcome][1],
-    judged && "graded by the judge",
+    decidedBy === "judge" && "graded by the judge",
     recall !== null && `recall ${Math.round(100 * recall)}%`,
     tokens !== null && `${tokens} tokens`,
   ];
