@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from structlift.model import Continuation, DocumentBuilder, Heading, Kind, Link, Overlay, Structure, parents
+from structlift.model import Continuation, DocumentBuilder, Heading, Kind, Link, Overlay, Span, Structure, parents
 from structlift.readers import catalogue, read
 from structlift.recovery.anchoring import Unanchored, anchor
 from support.documents_by_page import paged, unpaged
@@ -268,3 +268,14 @@ def test_two_parsers_structures_anchor_to_each_other_s_text(data):
     unstructured = read(data / "parsers/unstructured/worldbank.json")
     for source, text in ((mineru, unstructured), (unstructured, mineru)):
         assert len([part for part in anchor(source.structure, text).unanchored if part.part != "continuation"]) <= 2
+
+
+@pytest.mark.parametrize("others", [(), (Heading(1, "Sites"),)])
+def test_a_heading_stays_where_a_person_saw_it(others):
+    text = "Staff\n\nAll were paid.\n\nEmployees\n\nAll were paid.\n\nSites\n\nTwo."
+    seen = Span(text.index("Employees"), text.index("Employees") + len("Employees"))
+    structure = outline(Heading(1, "Staff", starts="All were paid.", printed="Employees", at=seen), *others)
+    anchoring = anchor(structure, unpaged(text))
+    assert (anchoring.overlay.sections[0].title, anchoring.overlay.sections[0].span) == ("Staff", seen)
+    assert not anchoring.unanchored
+    assert openings(structure, unpaged(f"A new preface.\n\n{text}"))[0][0] == "Employees"

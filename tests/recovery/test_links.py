@@ -255,3 +255,21 @@ def test_publishers_links_are_recovered_from_plain_blocks(data):
         scores.append(structure_scores(article.structure, plain.describe(recover_by_rules(plain))))
     assert fmean(score["caption"] for score in scores) >= 0.9
     assert fmean(score["note"] for score in scores if score["note"] is not None) >= 0.8
+
+
+@pytest.mark.parametrize("first_row", ["Coastal towns", "Coastal:"])
+@pytest.mark.parametrize("caption", ["Wells by District", "Die Brunnen verteilen sich so auf die Bezirke:"])
+def test_rows_left_outside_a_table_are_not_its_caption(caption, first_row):
+    document = laid_out(
+        (Kind.PARAGRAPH, caption, (50, 100, 400, 112)),
+        (Kind.PARAGRAPH, "Dry Season", (750, 125, 850, 137)),
+        (Kind.PARAGRAPH, "2021 2020", (700, 140, 900, 152)),
+        (Kind.PARAGRAPH, first_row, (50, 155, 150, 167)),
+        (Kind.TABLE, "Port | 12 | 21\nBay | 3 | 4", (50, 170, 900, 300)),
+    )
+    assert links(document) == [((caption,), (), ())]
+
+
+def test_a_printed_rule_is_not_a_note():
+    document = unpaged(f"Table 1. Revenue\n\n{TABLE}\n\n\\_\\_\\_\\_\\_\\_\n\n(a) Restated.\n\n{BODY}")
+    assert links(document) == [(("Table 1. Revenue",), ("(a) Restated.",), ())]

@@ -243,3 +243,38 @@ def test_a_chinese_annual_report_is_levelled(data):
     found = outline(read(data / "parsers" / "mineru-content-list" / "smic-annual-2024_content_list.json"))
     assert [level for level, title in found if title.startswith("第") and "节" in title[:4]] == [1] * 10
     assert max(level for level, _ in found) >= 5
+
+
+ROWS = "| | 2023 | 2022 |\n|---|---|---|\n| North | 1,200 | 1,100 |\n| South | 300 | 250 |\n| Total | 1,500 | 1,350 |"
+DISPLAYS = ["RAINFALL BY DISTRICT", "PEAK RAINFALL BY DISTRICT", "RIVER LEVELS", "WELLS BY DEPTH"]
+
+
+def test_tables_that_have_a_page_each_are_sections_that_hold_no_other():
+    pages = [f"VALLEY WATER BOARD\n\n{title}\n\n(in millions)\n\nYear Ended May 31,\n\n{ROWS}" for title in DISPLAYS]
+    parts, notes = ["Item 1. Aims", "Item 2. Sites", "Item 3. Readings"], ["Note 1. Gauges", "Note 2. Gaps"]
+    document = markdown(*(sections([part]) for part in parts), *pages, sections(notes))
+    assert outline(document) == [(1, part) for part in parts] + [(2, title) for title in DISPLAYS + notes]
+
+
+def test_one_table_that_happens_to_open_a_page_is_no_section():
+    parts = ["Item 1. Aims", "Item 2. Sites", "Item 3. Readings"]
+    document = markdown(*(sections([part]) for part in parts), f"{DISPLAYS[0]}\n\n{ROWS}", TEXT)
+    assert outline(document) == [(1, part) for part in parts]
+
+
+def test_a_title_that_says_more_than_the_contents_is_found_on_its_own_page():
+    """The later pages are one further on than the contents say."""
+    items = [f"Item {number}. {name}" for number, name in enumerate(["Aims", "Sites", "Staff", "Costs", "Plans"], 2)]
+    entries = [f"{title.title()} of the Valley {page}" for page, title in enumerate(DISPLAYS, 2)]
+    entries += [f"{item} {page}" for page, item in enumerate(items, 6)]
+    pages = [f"WATER BOARD {title} OF THE VALLEY (DRAFT)\n\n{TEXT}" for title in DISPLAYS]
+    document = markdown("\n\n".join(["Contents", *entries]), *pages, TEXT, *(sections([item]) for item in items))
+    found = [(document.block_at(one.span.start).page, document.text_of(one.span)) for one in recover_outline(document)]
+    assert found[1:5] == [(number, page.split("\n")[0]) for number, page in enumerate(pages, 2)]
+
+
+def test_a_section_of_many_pages_is_divided_even_in_a_numbered_outline():
+    parts, minor = [f"Item {number}. Site {name}" for number, name in enumerate("ABCDEFGHIJKL", 1)], DISPLAYS
+    long = sections(minor, text="\n\n".join([TEXT] * (6_000 // len(TEXT) + 1)))
+    document = markdown(sections(parts[:6], "## "), long, sections(parts[6:], "## "))
+    assert [entry for entry in outline(document) if entry[0] > 1] == [(2, title) for title in minor]

@@ -23,7 +23,7 @@ _CONTINUED = re.compile(
 _UNITS = re.compile(
     r"""(?:[(（\[](?:[^()\n]{0,40}\b(?:millions?|thousands?|billions?|percent|000s?|unaudited)\b[^()\n]{0,80}|%)[)）\]]
     | [(（][^()（）\n]{0,8}[千万亿][美港]?[元吨台股][)）]
-    | (?:(?:dollars|amounts|\$)[ ])?in[ ](?:millions|thousands|billions)\b[^.\n]{0,60}
+    | (?:(?:dollars|amounts|[$€£])[ ](?:and[ ]\w+[ ])?)?in[ ](?:millions|thousands|billions)\b[^.\n]{0,60}
     | [(（]?(?:(?:金额|货币)?单位|币种|units?)[ ]?[:：][^\n。]{0,40})$""",
     re.VERBOSE | re.IGNORECASE,
 )

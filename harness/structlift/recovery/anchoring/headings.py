@@ -12,14 +12,20 @@ from structlift.recovery.anchoring.titles import CERTAIN, TitleFinder
 # Letters searched for all the doubtful headings together, and at least for each.
 _SEARCHED = 50_000_000
 _LEAST_SEARCHED = 20_000
+# The score of the place where a person saw the heading, which outweighs any that a search finds.
+_SEEN = 100
 
 
 def anchor_headings(
     outline: Sequence[Heading], document: Document, shift: int | None
 ) -> tuple[tuple[Section, ...], list[Heading]]:
     """The sections in text order, and the headings that were not found."""
-    finder = TitleFinder(outline, document, shift)
-    options = [finder.whole_lines(number) for number in range(len(outline))]
+    seen = {number: span for number, heading in enumerate(outline) if (span := heading.seen_in(document.text))}
+    if len(seen) == len(outline):
+        return _sections(outline, sorted((span, number) for number, span in seen.items())), []
+    finder = TitleFinder([heading.as_printed() for heading in outline], document, shift)
+    fixed = {number: Place(span, _SEEN) for number, span in seen.items()}
+    options = [[fixed[number]] if number in fixed else finder.whole_lines(number) for number in range(len(outline))]
     chosen = in_order(options)
     certain = {number: place for number, place in chosen.items() if place.score >= CERTAIN}
     searched: set[tuple[int, Stretch]] = set()
@@ -27,9 +33,10 @@ def anchor_headings(
     for _ in range(2):
         if doubtful := set(_windows(finder, TextIndex.of(document), certain, len(outline))) - searched:
             for number, window in doubtful:
-                options[number] += finder.search(number, window)
+                options[number] += [] if number in fixed else finder.search(number, window)
             searched |= doubtful
             certain = chosen = in_order(options)
+    chosen = dict(sorted((chosen | fixed).items()))
     above = parents(heading.level for heading in outline)
     spans = {number: place.span for number, place in chosen.items()}
     if 2 * len(chosen) > len(outline):
@@ -41,8 +48,11 @@ def anchor_headings(
     for number, heading in enumerate(outline):
         if number not in chosen and (number in spans or not _insert(number, options[number], placed, outline, above)):
             missing.append(heading)
-    sections = (Section(outline[at].level, outline[at].title, span, outline[at].ignorable) for span, at in placed)
-    return tuple(sections), missing
+    return _sections(outline, placed), missing
+
+
+def _sections(outline: Sequence[Heading], placed: list[tuple[Span, int]]) -> tuple[Section, ...]:
+    return tuple(Section(outline[at].level, outline[at].title, span, outline[at].ignorable) for span, at in placed)
 
 
 def _windows(

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from structlift.model import Document, Structure
+from structlift.model import Document, Heading, Structure
 from structlift.recovery.anchoring.index import TextIndex
 from structlift.recovery.anchoring.locator import exact_hits
 from structlift.text.folding import fold
@@ -39,7 +39,7 @@ def page_shift(structure: Structure, document: Document) -> int | None:
 
 
 def _quotations(structure: Structure) -> Iterator[tuple[int, str]]:
-    for heading in structure.outline or ():
+    for heading in map(Heading.as_printed, structure.outline or ()):
         if heading.page is not None and (heading.title or heading.starts):
             yield heading.page, heading.title or heading.starts
     for link in structure.links or ():

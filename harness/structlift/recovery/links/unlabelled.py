@@ -17,21 +17,21 @@ _LONGEST_LEAD_IN = 400
 _LONGEST_ROW_NAME = 30
 # In thousandths of the page.
 _FARTHEST = 120
-_STACKED = 8
+_STACKED = 12
 _OFF_CENTRE = 30
 _SENTENCE_BREAK = re.compile(r"(?<=[a-z)\d]{2}[.!?])\s+(?=[A-Z])|(?<=[。！？])")
 
 
 def unlabelled_caption(layout: Layout, at: int, taken: set[Span]) -> list[Line]:
     """Lines are read upwards. A parser often leaves a table's first rows outside it, and those are passed over."""
-    block, below = layout.blocks[at], at
+    block = below = layout.blocks[at]
     units: list[Line] = []
     titles: list[Line] = []
     for line in islice(layout.lines_beside(at, -1), _MOST_LINES_ABOVE):
         other, text = layout.blocks[line.at], line.text
-        if line.span in taken or not text or (layout.gap(below, line.at) or 0) > _FARTHEST:
+        if line.span in taken or not text or _space_between(other, below) > _FARTHEST:
             break
-        below = line.at
+        below = other
         if apparatus.is_units(text):
             units.append(line)
         if apparatus.is_units(text) or apparatus.is_tick_boxes(text) or apparatus.is_bare_mark(text):
@@ -52,6 +52,10 @@ def unlabelled_caption(layout: Layout, at: int, taken: set[Span]) -> list[Line]:
         else:
             break
     return sorted([*titles, *units])
+
+
+def _space_between(upper: Block, lower: Block) -> float:
+    return lower.bbox[1] - upper.bbox[3] if upper.bbox and lower.bbox and upper.page == lower.page else 0
 
 
 def _is_prose(text: str) -> bool:

@@ -8,6 +8,7 @@ from structlift.recovery.outline.displays import find_display_titles
 from structlift.recovery.outline.levels import find_levels
 from structlift.recovery.outline.lines import Line, body_style, short_lines
 from structlift.recovery.outline.listed import Body, find_listed
+from structlift.recovery.outline.overlong import divide_overlong
 from structlift.recovery.outline.places import attach_hanging_numbers, rank_by_boxes, without_running_heads
 from structlift.recovery.outline.sequences import find_numbered
 from structlift.recovery.outline.sound import is_sound
@@ -38,6 +39,7 @@ def recover_outline(document: Document) -> tuple[Section, ...]:
 
     rank_by_boxes(lines)
     found = known | set(displays) | find_unnumbered(document, lines, known, set(listings), has_cues)
+    found |= divide_overlong(document, lines, found, style)
     headings = _without_cover([line for line in lines if line in found], known, document, spans)
     levels = find_levels(headings, listings, known)
     return tuple(Section(level, line.text, line.span) for level, line in zip(levels, headings, strict=True))

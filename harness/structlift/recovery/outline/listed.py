@@ -227,14 +227,12 @@ def _are_worded_alike(entry: Line, line: Line) -> bool:
 
 
 def _with_more_or_fewer_words(entry: Line, within: Span, page: Span, body: Body) -> Line | None:
-    """The nearest to `page`, which may be a little out: a printed page can spill over two pages of the file."""
+    """The likest near `page`, which may be a little out: a printed page can spill over two pages of the file."""
     number, spans = body.document.block_at(page.start).page or 0, body.document.page_spans
-    for drift in sorted(range(-_MOST_DRIFT, _MOST_DRIFT + 1), key=abs):
-        start, end = spans.get(number + drift, (0, 0))
-        for line in body.between(max(start, within.start), min(end, within.end)):
-            if entry.key and _are_worded_alike(entry, line):
-                return line
-    return None
+    nearby = (spans.get(number + drift, (0, 0)) for drift in sorted(range(-_MOST_DRIFT, _MOST_DRIFT + 1), key=abs))
+    lines = (line for start, end in nearby for line in body.between(max(start, within.start), min(end, within.end)))
+    alike = (line for line in lines if entry.key and _are_worded_alike(entry, line))
+    return min(alike, key=lambda line: abs(len(line.key) - len(entry.key)), default=None)
 
 
 def _opening(entry: Line, on_page: Span, document: Document) -> int:

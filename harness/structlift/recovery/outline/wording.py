@@ -48,8 +48,12 @@ def reads_as_title(title: str) -> bool:
     opening = title.lstrip("\"'“‘«《[")[:2]
     if not opening[:1].isalnum() or (opening.islower() and opening[0].isalpha()):
         return False
-    words = title.split()
-    return not title.endswith((".", "!")) or sum(word[0].islower() and len(word) > 3 for word in words) == 0
+    return not title.endswith((".", "!")) or is_capitalised(title)
+
+
+def is_capitalised(title: str) -> bool:
+    """Every word but the short ones opens with a capital."""
+    return not any(word[0].islower() and len(word) > 3 for word in title.split())
 
 
 def is_worded(title: str) -> bool:
