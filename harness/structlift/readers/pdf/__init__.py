@@ -4,7 +4,6 @@ from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
-from structlift.errors import InputError
 from structlift.model import Box, Document, Overlay, Structure
 from structlift.readers.files import File
 
@@ -37,26 +36,18 @@ def read_structure(file: File) -> Structure:
 
 def page_words(path: Path, page: int) -> list[tuple[str, Box]]:
     """The words of page `page`, counted from 1, each with its 0-1000 box on the image that `render_page` gives."""
-    from structlift.readers.pdf.fragments import Frame, read_words
-    from structlift.readers.pdf.opening import opened
-    from structlift.readers.pdf.pages import Page
+    from structlift.readers.pdf.opening import opened_page
+    from structlift.readers.pdf.pages import TextLayer
 
-    with opened(File(path)) as pdf:
-        if not 1 <= page <= len(pdf):
-            raise InputError(path, f"there is no page {page}; the last is {len(pdf)}")
-        frame = Frame(shown := pdf[page - 1])
-        scaled = Page(frame.width, frame.height, [], []).scaled
-        return [(text, scaled(box)) for text, box in read_words(shown.get_textpage(), frame)]
+    with opened_page(path, page) as shown:
+        return TextLayer(shown).words()
 
 
 def render_page(path: Path, page: int, width: int) -> bytes:
     """Page `page`, counted from 1, as a PNG image `width` pixels wide."""
-    from structlift.readers.pdf.opening import opened
+    from structlift.readers.pdf.opening import opened_page
 
-    with opened(File(path)) as pdf:
-        if not 1 <= page <= len(pdf):
-            raise InputError(path, f"there is no page {page}; the last is {len(pdf)}")
-        shown = pdf[page - 1]
+    with opened_page(path, page) as shown:
         # PDFium rounds a size up.
         scale = min((width - 0.5) / shown.get_width(), _TALLEST_IMAGE / shown.get_height())
         image, bitmap = BytesIO(), shown.render(scale=scale)

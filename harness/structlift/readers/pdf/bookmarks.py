@@ -1,12 +1,12 @@
 """A PDF's bookmarks: the outline that its author gave it."""
 
-import ctypes
 from typing import Any
 
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
 from structlift.model import Heading
+from structlift.readers.pdf.opening import string_from
 
 
 def read_bookmarks(pdf: Any) -> tuple[Heading, ...] | None:
@@ -21,14 +21,9 @@ def read_bookmarks(pdf: Any) -> tuple[Heading, ...] | None:
         seen.add(bytes(handle))
         target = pdfium.PdfBookmark(handle, pdf, level - 1).get_dest()
         index = target.get_index() if target else None
-        headings.append(Heading(level, _title(handle), None if index is None else index + 1))
+        headings.append(
+            Heading(level, string_from(raw.FPDFBookmark_GetTitle, handle), None if index is None else index + 1)
+        )
         pending.append((raw.FPDFBookmark_GetNextSibling(pdf, handle), level))
         pending.append((raw.FPDFBookmark_GetFirstChild(pdf, handle), level + 1))
     return tuple(headings) or None
-
-
-def _title(handle: Any) -> str:
-    """pypdfium2's `get_title` fails on half a surrogate pair, which a title cut short may end in."""
-    buffer = ctypes.create_string_buffer(raw.FPDFBookmark_GetTitle(handle, None, 0))
-    raw.FPDFBookmark_GetTitle(handle, buffer, len(buffer))
-    return " ".join(buffer.raw.decode("utf-16-le", "replace").replace("\0", " ").split())

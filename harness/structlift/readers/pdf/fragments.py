@@ -1,38 +1,29 @@
 """A page's text as fragments: stretches of one line with no wide gap in them."""
 
-import ctypes
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
-
-from pypdfium2 import raw
 
 from structlift.model import Box, Style
+from structlift.readers.latex import superscript
+from structlift.readers.pdf.frame import around
+from structlift.readers.pdf.runs import Run
 
-# PDFium writes this for a hyphen that ends a line, and leaves out the line break.
-LINE_END_HYPHEN = "\ufffe"
-
-_LINE = re.compile(r"[^\s\ufffe](?:[^\r\n\ufffe]*[^\s\ufffe])?(?:[ ]*\ufffe)?|\ufffe")
-_WORD = re.compile(r"\S+")
-LEADER = re.compile(r"\.{4}$")
+FIGURE = re.compile(r"[\W\d]+")
+CURRENCY = frozenset("$€£¥")
 _AMOUNT = re.compile(r"[$€£¥(—]|\d+[,.%]")
+_ENDS_AMOUNT = re.compile(r"[\d)%—–]")
 # Some typesetters give the dots of a leader no character code.
 _UNMAPPED_LEADER = re.compile("\ufffd{4,}")
-_DIGIT = re.compile(r"\d")
-_BOLD = re.compile(r"(?i:bold|black|heavy|demi|-medi(?:ital)?$)|(?:CM|SF|EC)\w*BX|CMB\d|[a-z]T?BI?$|[-,.](?:Bd|B|SB)")
-_ITALIC = re.compile(r"(?i:ital|oblique)|(?:CM|SF|EC)\w*(?:TI|SL)\d|[a-z]TB?I$|It$")
-_WIDE_GAP_EMS = 0.9
-_PROSE_EMS_PER_CHARACTER = 0.52
-_SHORTEST_PROSE = 40
+_SPACE_EMS, _GAP_BETWEEN_FIGURES_EMS, _WIDE_GAP_EMS = 0.15, 0.5, 0.75
+_LONGEST_MARK = 24
 
 
 @dataclass(slots=True)
 class Fragment:
-    """Lengths are in points from the top left corner of the page as it is shown.
+    """Lengths are those of the page's `Frame`.
 
-    `style` is that of most of the text. It has no size if the text does not run from left to right.
+    `style` is that of most of the text. It has no size if the text is not upright.
     """
 
     text: str
@@ -43,163 +34,109 @@ class Fragment:
     style: Style
     first_style: Style
     last_style: Style
-
-    @property
-    def size(self) -> float:
-        return self.style.size or self.right - self.left
+    size: float
 
     @property
     def box(self) -> Box:
         return self.left, self.top, self.right, self.bottom
 
 
-class Frame:
-    """Turns PDF coordinates into those of the page as it is shown: cropped, rotated, y downwards."""
-
-    def __init__(self, page: Any) -> None:
-        self.width, self.height = page.get_size()
-        self.quarter_turns = page.get_rotation() // 90
-        self._left, self._bottom, self._right, self._top = page.get_bbox()
-
-    def box(self, left: float, bottom: float, right: float, top: float) -> Box:
-        if self.quarter_turns == 0:
-            return left - self._left, self._top - top, right - self._left, self._top - bottom
-        if self.quarter_turns == 1:
-            return bottom - self._bottom, left - self._left, top - self._bottom, right - self._left
-        if self.quarter_turns == 2:
-            return self._right - right, bottom - self._bottom, self._right - left, top - self._bottom
-        return self._top - top, self._right - right, self._top - bottom, self._right - left
-
-
-def read_fragments(textpage: Any, frame: Frame) -> list[Fragment]:
+def to_fragments(runs: list[Run]) -> list[Fragment]:
     """In the order in which the file draws them."""
-    characters = _Characters(textpage, frame)
-    fragments = []
-    for line in _LINE.finditer(characters.text):
-        whole = characters.prose(line.start(), line.end())
-        fragments += [whole] if whole else characters.split(line.start(), line.end())
-    return fragments
+    groups: list[list[Run]] = []
+    right = baseline = size = 0.0
+    for run in runs:
+        text, left, _, run_right, _, run_baseline, _, (run_size, _, _, _), _ = run
+        if run_size:
+            em = size if size > run_size else run_size
+            gap = (left - right) / em
+            goes_on = size and -1.5 < gap < _WIDE_GAP_EMS and abs(run_baseline - baseline) < 0.65 * em
+            goes_on = goes_on and not opens_cell(groups[-1][-1].text, text, gap)
+        else:
+            goes_on = bool(groups) and _follows_sideways(groups[-1][-1], run)
+        if goes_on:
+            groups[-1].append(run)
+        else:
+            groups.append([run])
+        if not goes_on or (run_size or 0) >= 0.9 * size:
+            baseline, size = run_baseline, run_size or 0
+        right = run_right
+    return list(map(_fragment, groups))
 
 
-def read_words(textpage: Any, frame: Frame) -> list[tuple[str, Box]]:
-    characters = _Characters(textpage, frame)
-    words = (word for line in _LINE.finditer(characters.text) for word in _WORD.finditer(characters.text, *line.span()))
-    return [
-        (word[0].replace(LINE_END_HYPHEN, "-"), around(map(characters._box, (word.start(), word.end() - 1))))
-        for word in words
-    ]
+def ends_in_leader(text: str) -> bool:
+    return text.endswith(("....", ". . . .", "\ufffd" * 4))
 
 
-class _Characters:
-    """Each call into PDFium is dear, so prose is asked about by the line and other text by the word."""
-
-    def __init__(self, textpage: Any, frame: Frame) -> None:
-        self._page, self._frame = textpage.raw, frame
-        self._rect, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
-        self._fonts: dict[bytes, tuple[bool, bool, str]] = {}
-        self._styles: dict[bytes, Style] = {}
-        self.text = _UNMAPPED_LEADER.sub(lambda found: "." * len(found[0]), self._read_text())
-
-    def prose(self, start: int, end: int) -> Fragment | None:
-        """The line as one fragment, if it is set in one style and too densely to hold a gap."""
-        if end - start < _SHORTEST_PROSE or len(_DIGIT.findall(self.text, start, end)) * 8 > end - start:
-            return None
-        if self.text.find("....", start, end) >= 0:
-            return None
-        style, middle = self._style(start), (start + end) // 2
-        if not style.size or style != self._style(end - 1) or style != self._style(middle - (self.text[middle] == " ")):
-            return None
-        (left, top, _, bottom), (_, last_top, right, _) = self._box(start), self._box(end - 1)
-        if abs(top - last_top) > style.size / 2:
-            return None
-        if not 0 < right - left < _PROSE_EMS_PER_CHARACTER * style.size * (end - start):
-            return None
-        return Fragment(self.text[start:end], left, top, right, bottom, style, style, style)
-
-    def split(self, start: int, end: int) -> list[Fragment]:
-        groups: list[list[tuple[str, Box, Style]]] = []
-        right = middle = size = 0.0
-        for word in _WORD.finditer(self.text, start, end):
-            first, last = word.start(), word.end() - 1
-            style, box = self._style(first), self._box(first)
-            if last > first:
-                tail = self._box(last)
-                if style.size:
-                    box = min(box[0], tail[0]), box[1], max(box[2], tail[2]), box[3]
-                else:
-                    box = around([box, tail])
-            em = max(size, style.size or 0)
-            apart = box[0] - right > _WIDE_GAP_EMS * em or abs((box[1] + box[3]) / 2 - middle) > em
-            after_leader = bool(groups) and LEADER.search(groups[-1][-1][0][-6:]) and _AMOUNT.match(word[0])
-            if not groups or ((apart or after_leader) and style.size):
-                groups.append([])
-            groups[-1].append((word[0], box, style))
-            right, middle, size = box[2], (box[1] + box[3]) / 2, style.size or 0
-        return list(map(_fragment, groups))
-
-    def _read_text(self) -> str:
-        """One code unit for each of PDFium's characters, so that the two are indexed alike."""
-        count = raw.FPDFText_CountChars(self._page)
-        if count <= 0:
-            return ""
-        units = (ctypes.c_ushort * (count + 1))()
-        if raw.FPDFText_GetText(self._page, 0, count, units) == count + 1:
-            text = bytes(units)[:-2].decode("utf-16-le", "surrogatepass")
-            if len(text) == count:
-                return text
-        codes = (raw.FPDFText_GetUnicode(self._page, index) for index in range(count))
-        return "".join(LINE_END_HYPHEN if code == 2 else chr(min(code, 0x10FFFF)) for code in codes)
-
-    def _box(self, index: int) -> Box:
-        rect = self._rect
-        raw.FPDFText_GetLooseCharBox(self._page, index, rect)
-        return self._frame.box(rect.left, rect.bottom, rect.right, rect.top)
-
-    def _style(self, index: int) -> Style:
-        drawn = raw.FPDFText_GetTextObject(self._page, index)
-        if not drawn:
-            return Style()
-        address = bytes(drawn)
-        if address not in self._styles:
-            self._styles[address] = self._new_style(drawn, index)
-        return self._styles[address]
-
-    def _new_style(self, drawn: Any, index: int) -> Style:
-        matrix, font = self._matrix, raw.FPDFTextObj_GetFont(drawn)
-        raw.FPDFText_GetMatrix(self._page, index, matrix)
-        turns = math.atan2(matrix.b, matrix.a) / (math.pi / 2)
-        if 0.1 < (turns - self._frame.quarter_turns) % 4 < 3.9:
-            return Style()
-        scale = abs(matrix.a * matrix.d - matrix.b * matrix.c) / (math.hypot(matrix.a, matrix.b) or 1)
-        size = round(abs(raw.FPDFText_GetFontSize(self._page, index)) * scale, 1)
-        address = bytes(font)
-        if address not in self._fonts:
-            self._fonts[address] = _face(font)
-        bold, italic, name = self._fonts[address]
-        # Fonts with no bold face, as most Chinese ones, are made bold by stroking their outlines.
-        stroked = raw.FPDFTextObj_GetTextRenderMode(drawn) == raw.FPDF_TEXTRENDERMODE_FILL_STROKE
-        return Style(size or None, bold or stroked, italic, name)
+def opens_cell(before: str, text: str, gap: float) -> bool:
+    """Whether `text` is the next amount in a row, although it stands only `gap` ems away."""
+    if text in CURRENCY and _ENDS_AMOUNT.match(before[-1]):
+        return gap > _SPACE_EMS
+    if gap > _GAP_BETWEEN_FIGURES_EMS and _ENDS_AMOUNT.match(before[-1]) and text[0] not in ")%":
+        return bool(FIGURE.fullmatch(before) and FIGURE.fullmatch(text))
+    return ends_in_leader(before) and bool(_AMOUNT.match(text))
 
 
-def _face(font: Any) -> tuple[bool, bool, str]:
-    buffer = ctypes.create_string_buffer(256)
-    raw.FPDFFont_GetBaseFontName(font, buffer, len(buffer))
-    name = buffer.value.decode(errors="replace").rpartition("+")[2]
-    flags = max(raw.FPDFFont_GetFlags(font), 0)
-    force_bold, italic = flags & 1 << 18, flags & 1 << 6
-    return bool(force_bold or _BOLD.search(name)), bool(italic or _ITALIC.search(name)), name
+def _follows_sideways(before: Run, run: Run) -> bool:
+    reach = 2 * max(run.right - run.left, run.bottom - run.top)
+    is_near = abs(run.left - before.left) < reach and abs(run.top - before.top) < reach
+    return is_near and not before.style.size and before.turns == run.turns
 
 
-def _fragment(words: list[tuple[str, Box, Style]]) -> Fragment:
-    if len(words) == 1:
-        ((text, box, style),) = words
-        return Fragment(text, *box, style, style, style)
-    texts, boxes, styles = zip(*words, strict=True)
-    style = commonest_style(zip(styles, texts, strict=True))
-    left, top, right, bottom = around(boxes)
-    if style.size:  # Raised marks and tall symbols must not move the line.
-        _, top, _, bottom = boxes[styles.index(style)]
-    return Fragment(" ".join(texts), left, top, right, bottom, style, styles[0], styles[-1])
+def _fragment(runs: list[Run]) -> Fragment:
+    text, left, top, right, bottom, _, _, style, _ = runs[0]
+    first_style = last_style = style
+    if len(runs) > 1 and style.size:
+        style = commonest_style([(run.style, run.text) for run in runs])
+        # Raised marks and tall symbols must not move the line.
+        _, _, top, _, bottom, *_ = next(run for run in runs if run.style == style)
+        right = max([run.right for run in runs])
+        text, styles = _with_marks(runs)
+        first_style, last_style = styles[0], styles[-1]
+        style = style if style in styles else first_style
+    elif len(runs) > 1:
+        text = "".join([" " * run.spaced + run.text for run in runs]).lstrip()
+        left, top, right, bottom = around([run[1:5] for run in runs])
+    if "\ufffd" in text:
+        text = _UNMAPPED_LEADER.sub(lambda found: "." * len(found[0]), text)
+    return Fragment(text, left, top, right, bottom, style, first_style, last_style, style.size or right - left or 1)
+
+
+def _with_marks(runs: list[Run]) -> tuple[str, list[Style]]:
+    """The text with its raised marks spelt out, and the styles of the rest."""
+    opens_with_mark = _is_raised(runs[0], runs[1])
+    base = runs[opens_with_mark]
+    text, mark, styles = "", "", []
+    for before, run in zip([runs[0], *runs], runs, strict=False):
+        gap = (run.left - before.right) / (base.style.size or 1)
+        is_level = abs(run.baseline - before.baseline) < 0.5
+        # PDFium takes a change of baseline for the end of a line.
+        space = " " * (run is not before and (run.spaced or gap > 2 * _SPACE_EMS if is_level else gap > _SPACE_EMS))
+        if (mark and is_level and run.style.size == before.style.size) or _is_raised(run, base):
+            text, mark = (text, mark + space + run.text) if mark else (text + space, run.text)
+            continue
+        if mark:
+            space = space if text else " "
+            text, mark = _marked(text, mark), ""
+        text += space + run.text
+        styles.append(run.style)
+        if (run.style.size or 0) >= 0.9 * (base.style.size or 0) or is_level:
+            base = run
+    return (_marked(text, mark) if mark else text), styles or [base.style]
+
+
+def _is_raised(run: Run, base: Run) -> bool:
+    """The small type beside a dropped capital is not."""
+    share = (run.style.size or 0) / (base.style.size or 1)
+    rise = (base.baseline - run.baseline) / (base.style.size or 1)
+    return 0.4 < share < 1.02 and (0.12 if share < 0.9 else 0.28) < rise < 0.7 and len(run.text) <= _LONGEST_MARK
+
+
+def _marked(text: str, mark: str) -> str:
+    if len(mark) > _LONGEST_MARK:
+        return text + mark
+    spelt = superscript(mark)
+    return (text.rstrip() + spelt if spelt.startswith(" ") else text + spelt).lstrip()
 
 
 def commonest_style(parts: Iterable[tuple[Style, str]]) -> Style:
@@ -209,6 +146,18 @@ def commonest_style(parts: Iterable[tuple[Style, str]]) -> Style:
     return max(lengths, key=lengths.__getitem__)
 
 
-def around(boxes: Iterable[Box]) -> Box:
-    left, top, right, bottom = zip(*boxes, strict=True)
-    return min(left), min(top), max(right), max(bottom)
+def follows_on_line(first: Fragment, second: Fragment) -> bool:
+    if second.left <= first.right - first.size / 2:
+        return False
+    return min(first.bottom, second.bottom) - max(first.top, second.top) > min(first.size, second.size) / 2
+
+
+def drawn_lines(fragments: list[Fragment]) -> list[list[Fragment]]:
+    """Fragments that are drawn one after another along a line."""
+    lines: list[list[Fragment]] = []
+    for fragment in fragments:
+        if lines and follows_on_line(lines[-1][-1], fragment):
+            lines[-1].append(fragment)
+        else:
+            lines.append([fragment])
+    return lines

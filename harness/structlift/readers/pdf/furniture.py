@@ -58,7 +58,8 @@ def _edge_rows(number: int, page: Page, at_top: bool, body_size: float) -> list[
     near = [
         (distance, fragment)
         for fragment in page.fragments
-        if (distance := fragment.bottom if at_top else page.height - fragment.top) < _EDGE_SHARE * page.height
+        if (distance := fragment.bottom if at_top else page.frame.height - fragment.top)
+        < _EDGE_SHARE * page.frame.height
         and fragment.style.size
     ]
     lines: list[tuple[float, list[Fragment]]] = []
@@ -95,9 +96,14 @@ def _running(rows: list[_Row], pages: int, body_size: float) -> set[_Row]:
 
 def _is_stray(fragment: Fragment, page: Page, body_size: float) -> bool:
     """Off the page, too small to see, or stamped sideways in the margin."""
-    if fragment.right < 0 or fragment.left > page.width or fragment.bottom < 0 or fragment.top > page.height:
+    if (
+        fragment.right < 0
+        or fragment.left > page.frame.width
+        or fragment.bottom < 0
+        or fragment.top > page.frame.height
+    ):
         return True
-    in_margin = fragment.right < _SIDE_SHARE * page.width or fragment.left > (1 - _SIDE_SHARE) * page.width
+    in_margin = fragment.right < _SIDE_SHARE * page.frame.width or fragment.left > (1 - _SIDE_SHARE) * page.frame.width
     return fragment.style.size < _SMALLEST_SHARE * body_size if fragment.style.size else in_margin
 
 

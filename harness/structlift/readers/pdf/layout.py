@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 from structlift.model import Box, Kind, Style
-from structlift.readers.pdf.fragments import Fragment, around
-from structlift.readers.pdf.pages import Page, area
-from structlift.readers.pdf.paragraphs import BULLET, Paragraph, Typesetting, paragraphs
+from structlift.readers.pdf.fragments import Fragment
+from structlift.readers.pdf.frame import area, around, holds
+from structlift.readers.pdf.glyphs import mend
+from structlift.readers.pdf.pages import Page
+from structlift.readers.pdf.paragraphs import BULLET, Typesetting, paragraphs
 from structlift.readers.pdf.rows import Row, grid, is_contents, rows_of, table_end
 from structlift.readers.tables import table_html, table_text
 
@@ -22,7 +24,21 @@ class Item(NamedTuple):
 
 
 def arrange(page: Page, typesetting: Typesetting) -> list[Item]:
-    fragments, figures = _take_figures(page, typesetting)
+    """Boxes are on the 0-1000 scale of the page as it is shown."""
+    shown = page.frame.shown
+    items = [
+        Item(kind, text, shown(box), style, markup) for kind, text, box, style, markup in _items(page, typesetting)
+    ]
+    for part in page.turned:
+        if turned := arrange(part, typesetting):
+            top = min(item.box[1] for item in turned)
+            place = next((index for index, item in enumerate(items) if item.box[1] > top), len(items))
+            items[place:place] = turned
+    return items
+
+
+def _items(page: Page, typesetting: Typesetting) -> list[Item]:
+    fragments, figures = _take_figures(page)
     rows = rows_of(paragraphs(fragments, typesetting))
     items: list[Item] = []
     start = 0
@@ -36,24 +52,20 @@ def arrange(page: Page, typesetting: Typesetting) -> list[Item]:
     return _in_reading_order(items + figures)
 
 
-def _take_figures(page: Page, typesetting: Typesetting) -> tuple[list[Fragment], list[Item]]:
+def _take_figures(page: Page) -> tuple[list[Fragment], list[Item]]:
     """A drawing takes the labels inside it as its text. An image with text all over it is a background."""
     fragments = page.fragments
     figures: list[Item] = []
     for box, is_image in sorted(page.pictures, key=lambda picture: -area(picture.box))[:_MOST_COMPARED]:
-        inside = [fragment for fragment in fragments if _holds(box, fragment.box)]
+        inside = [fragment for fragment in fragments if holds(box, fragment.box)]
         covered = sum(area(fragment.box) for fragment in inside) / area(box)
-        if covered > (0.05 if is_image else 0.4) or any(_holds(figure.box, box) for figure in figures):
+        if covered > (0.05 if is_image else 0.4) or any(holds(figure.box, box) for figure in figures):
             continue
         labels = [] if is_image else inside
         if labels:
-            fragments = [fragment for fragment in fragments if not _holds(box, fragment.box)]
-        figures.append(Item(Kind.FIGURE, typesetting.mend(" ".join(label.text for label in labels)), box))
+            fragments = [fragment for fragment in fragments if not holds(box, fragment.box)]
+        figures.append(Item(Kind.FIGURE, mend(" ".join(label.text for label in labels)), box))
     return fragments, sorted(figures, key=lambda figure: figure.box[:2])
-
-
-def _holds(outer: Box, inner: Box) -> bool:
-    return outer[0] < (inner[0] + inner[2]) / 2 < outer[2] and outer[1] < (inner[1] + inner[3]) / 2 < outer[3]
 
 
 def _table(rows: list[Row], typesetting: Typesetting) -> Item:
@@ -69,10 +81,10 @@ def _texts(row: Row, typesetting: Typesetting) -> list[Item]:
     if len(parts) > 1 and (
         ends_in_page_number or (len(lines) == len(row.cells) and len({line.size for line in lines}) == 1)
     ):
-        parts = [Paragraph(lines)]
+        parts = [typesetting.paragraph(lines)]
     items = []
     for part in parts:
-        text, style = typesetting.mend(part.text), part.style
+        text, style = part.text, part.style
         kind = Kind.LIST_ITEM if BULLET.match(text) else Kind.PARAGRAPH
         items.append(Item(kind, text, part.box, style if style.size else None))
     return items

@@ -2,33 +2,36 @@
 
 import re
 from collections import defaultdict
+from functools import lru_cache
 from itertools import zip_longest
 
-from structlift.readers.pdf.fragments import LEADER, Fragment
+from structlift.readers.pdf.columns import by_column
+from structlift.readers.pdf.fragments import (
+    CURRENCY,
+    FIGURE,
+    Fragment,
+    drawn_lines,
+    ends_in_leader,
+    follows_on_line,
+    opens_cell,
+)
 from structlift.text.captions import is_bare_label
 from structlift.text.numbering import number_end
 
 _BULLET = re.compile(r"[^\w$€£¥]")
-_FIGURE = re.compile(r"[\W\d]+")
-_CURRENCY = frozenset("$€£¥")
-_LONGEST_ROW_LABEL = 70
+_LONGEST_LABEL, _LONGEST_ROW_LABEL = 24, 70
 _MOST_IN_A_ROW = 40
 
 
 def in_lines(fragments: list[Fragment]) -> list[Fragment]:
-    return _with_labels_attached(_with_figures_in_rows(fragments))
+    return _with_labels_attached(_with_figures_in_rows(by_column(fragments)))
 
 
 def _with_figures_in_rows(fragments: list[Fragment]) -> list[Fragment]:
     """Move each number of a column that is drawn from top to bottom to the end of its row."""
-    rows: list[list[Fragment]] = []
+    rows = drawn_lines(fragments)
     by_height: defaultdict[int, list[list[Fragment]]] = defaultdict(list)
-    for fragment in fragments:
-        if rows and follows_on_line(rows[-1][-1], fragment):
-            rows[-1].append(fragment)
-        else:
-            rows.append([fragment])
-    is_figures = [all(_FIGURE.fullmatch(fragment.text) for fragment in row) for row in rows]
+    is_figures = [all(FIGURE.fullmatch(fragment.text) for fragment in row) for row in rows]
     kept = []
     for index, row in enumerate(rows):
         height = round(row[0].bottom / 4)
@@ -39,17 +42,12 @@ def _with_figures_in_rows(fragments: list[Fragment]) -> list[Fragment]:
                 key=lambda other: other[-1].right,
                 default=None,
             )
-            if left and (len(left[-1].text) <= _LONGEST_ROW_LABEL or LEADER.search(left[-1].text[-6:])):
+            if left and (len(left[-1].text) <= _LONGEST_ROW_LABEL or ends_in_leader(left[-1].text)):
                 left += row
                 continue
         kept.append(row)
         by_height[height].append(row)
     return [fragment for row in kept for fragment in row]
-
-
-def follows_on_line(first: Fragment, second: Fragment) -> bool:
-    overlap = min(first.bottom, second.bottom) - max(first.top, second.top)
-    return overlap > min(first.size, second.size) / 2 and second.left > first.right - first.size / 2
 
 
 def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:
@@ -60,15 +58,15 @@ def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:
             gap = (fragment.left - before.right) / max(fragment.size, before.size)
             opens_line = len(lines) < 2 or not follows_on_line(lines[-2], before)
             ends_line = not following or not follows_on_line(fragment, following)
-            is_label = _is_label(before.text) and not _FIGURE.fullmatch(fragment.text)
+            is_label = _is_label(before.text) and not FIGURE.fullmatch(fragment.text)
             runs_in = (
                 ends_line
                 and gap < 1.3
-                and not _FIGURE.fullmatch(fragment.text)
+                and not FIGURE.fullmatch(fragment.text)
                 and (before.style != fragment.style or before.text[-1] in ".:")
             )
             leads = opens_line and (runs_in or (is_label and gap < (6 if ends_line else 1.6)))
-            if leads or (gap < 0.9 and not LEADER.search(before.text[-6:])) or before.text in _CURRENCY:
+            if leads or (gap < 0.9 and not opens_cell(before.text, fragment.text, gap)) or before.text in CURRENCY:
                 lines[-1] = _joined(before, fragment, " " if gap > 0.15 else "")
                 continue
         elif _is_label(fragment.text) and (title := _title_drawn_first(fragment, lines)) is not None:
@@ -78,7 +76,10 @@ def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:
     return lines
 
 
+@lru_cache(maxsize=4096)
 def _is_label(text: str) -> bool:
+    if len(text) > _LONGEST_LABEL:
+        return False
     return bool(_BULLET.fullmatch(text)) or number_end(text) == len(text) or is_bare_label(text)
 
 
@@ -93,4 +94,4 @@ def _title_drawn_first(label: Fragment, lines: list[Fragment]) -> int | None:
 def _joined(first: Fragment, second: Fragment, space: str) -> Fragment:
     main = first if len(first.text) > len(second.text) else second
     box = first.left, main.top, second.right, main.bottom
-    return Fragment(first.text + space + second.text, *box, main.style, first.first_style, second.last_style)
+    return Fragment(first.text + space + second.text, *box, main.style, first.first_style, second.last_style, main.size)

@@ -1,17 +1,30 @@
 """What is taken from PDFium for each page: text fragments, and the places of pictures."""
 
 import ctypes
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+import numpy as np
 from pypdfium2 import raw
 
 from structlift.model import Box
-from structlift.readers.pdf.fragments import Fragment, Frame, read_fragments
+from structlift.readers.pdf import calls
+from structlift.readers.pdf.direction import in_reading_order, on_baselines
+from structlift.readers.pdf.forms import with_form_values
+from structlift.readers.pdf.fragments import Fragment, drawn_lines, to_fragments
+from structlift.readers.pdf.frame import Frame, area
+from structlift.readers.pdf.glyphs import Glyphs, mend, read_glyphs
+from structlift.readers.pdf.runs import Fonts, Run, read_runs
 
 _SMALLEST_PICTURE_SIDE = 40
 _SMALLEST_PICTURE_SHARE = 0.015
 _LARGEST_DRAWING_SHARE = 0.6
+_PICTURES = frozenset({raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM})
+_FEWEST_TURNED_CHARACTERS = 12
+_FEWEST_TURNED_ROWS = 3
 
 
 class Picture(NamedTuple):
@@ -23,42 +36,112 @@ class Picture(NamedTuple):
 
 @dataclass(slots=True)
 class Page:
-    width: float
-    height: float
+    """`turned` is what is read with the page on its side or its head, such as a wide table."""
+
+    frame: Frame
     fragments: list[Fragment]
-    pictures: list[Picture]
+    pictures: list[Picture] = field(default_factory=list)
+    turned: list["Page"] = field(default_factory=list)
 
-    def scaled(self, box: Box) -> Box:
-        left, top, right, bottom = (
-            round(min(max(1000 * length / side, 0), 1000), 1)
-            for length, side in zip(box, (self.width, self.height) * 2, strict=True)
+
+class TextLayer:
+    """The text of a page that PDFium has loaded, for as long as that stays open."""
+
+    def __init__(self, page: Any, extra_turns: int = 0) -> None:
+        self.frame, self._textpage = Frame(page, extra_turns), page.get_textpage()
+        self.handle, self._fonts = calls.handle(self._textpage), Fonts(self.frame)
+        self.glyphs, self._blanks = read_glyphs(self._textpage, self.frame)
+        if self._blanks:
+            self.glyphs = on_baselines(self.glyphs, self.handle, self.frame)
+            self.frame.mirrored = bool(self.glyphs.are_right_to_left().mean() > 0.4)
+
+    @property
+    def has_turned_text(self) -> bool:
+        """Among the runs read so far."""
+        return any(turns > 0 for _, turns in self._fonts.values())
+
+    def runs(self, glyphs: Glyphs) -> list[Run]:
+        if self._blanks and len(glyphs.codes):
+            glyphs = in_reading_order(glyphs, self._blanks, self.frame.mirrored)
+        return read_runs(self.handle, glyphs, self.frame, self._fonts)
+
+    def fragments(self, runs: list[Run]) -> list[Fragment]:
+        fragments = to_fragments(runs)
+        if not self.frame.mirrored:
+            return fragments
+        fragments = [fragment for line in drawn_lines(fragments) for fragment in reversed(line)]
+        for fragment in fragments:
+            fragment.left, _, fragment.right, _ = self.frame.as_read(fragment.box)
+        return fragments
+
+    def words(self) -> list[tuple[str, Box]]:
+        """With their boxes on the page as it is shown."""
+        if not len(self.glyphs.codes):
+            return []
+        glyphs = in_reading_order(self.glyphs, self._blanks, self.frame.mirrored) if self._blanks else self.glyphs
+        boxes = self.glyphs.boxes[:, np.searchsorted(self.glyphs.indices, glyphs.indices)]
+        left, top, right, bottom = glyphs.boxes
+        is_apart = (
+            np.hypot(left[1:] - left[:-1], top[1:] - top[:-1]) > 1.5 * np.maximum(bottom - top, right - left)[:-1]
         )
-        return left, top, right, bottom
+        starts = np.append(True, glyphs.spaced[1:] | is_apart).nonzero()[0]
+        corners = np.vstack([np.minimum.reduceat(boxes[:2], starts, 1), np.maximum.reduceat(boxes[2:], starts, 1)])
+        shown = (self.frame.shown(self.frame.as_read(box)) for box in corners.T.tolist())
+        return list(zip(map(mend, glyphs.texts(starts)), shown, strict=True))
 
 
-def read_page(pdf: Any, index: int) -> Page:
-    page = pdf[index]
-    try:
-        frame = Frame(page)
-        return Page(frame.width, frame.height, read_fragments(page.get_textpage(), frame), _pictures(page.raw, frame))
-    finally:
-        page.close()
+def loaded_pages(pdf: Any) -> Iterator[Any]:
+    for index in range(len(pdf)):
+        with closing(pdf[index]) as page:
+            yield page
 
 
-def area(box: Box) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])
+def read_page(page: Any, text: TextLayer) -> Page:
+    runs = text.runs(text.glyphs)
+    turned = []
+    if text.has_turned_text:
+        turned = list(_turned(page, runs))
+        taken = {part.frame.extra_turns for part in turned}
+        runs = [run for run in runs if run.turns not in taken]
+    fragments = with_form_values(text.fragments(runs), page, text.frame)
+    return Page(text.frame, fragments, _pictures(page, text.frame), turned)
+
+
+def _turned(page: Any, runs: list[Run]) -> Iterator[Page]:
+    """Text in another direction, if it is most of the page or stands in rows. The labels of a chart do neither."""
+    lengths: Counter[int] = Counter()
+    for run in runs:
+        lengths[run.turns] += len(run.text)
+    rotation = page.get_rotation()
+    for turns in (1, 2, 3):
+        is_most = lengths[turns] > lengths.total() / 2
+        if is_most or lengths[turns] >= _FEWEST_TURNED_CHARACTERS:
+            # PDFium finds lines and spaces in the page as it is shown.
+            page.set_rotation((rotation + 90 * turns) % 360)
+            text = TextLayer(page, turns)
+            fragments = text.fragments([run for run in text.runs(text.glyphs) if run.turns == 0])
+            page.set_rotation(rotation)
+            if is_most or sum(len(line) > 1 for line in drawn_lines(fragments)) >= _FEWEST_TURNED_ROWS:
+                yield Page(text.frame, fragments)
 
 
 def _pictures(page: Any, frame: Frame) -> list[Picture]:
+    count = raw.FPDFPage_CountObjects(page)
+    kinds = list(map(calls.object_type, map(calls.page_object, [calls.handle(page)] * count, range(count))))
+    if _PICTURES.isdisjoint(kinds):
+        return []
     pictures = []
-    bounds = [ctypes.c_float() for _ in range(4)]
-    for index in range(raw.FPDFPage_CountObjects(page)):
-        drawn = raw.FPDFPage_GetObject(page, index)
-        kind = raw.FPDFPageObj_GetType(drawn)
-        if kind in (raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM) and raw.FPDFPageObj_GetBounds(drawn, *bounds):
-            box = frame.box(*(bound.value for bound in bounds))
+    for index, kind in enumerate(kinds):
+        if kind in _PICTURES:
+            box = frame.as_read(object_box(raw.FPDFPage_GetObject(page, index), frame))
             share, is_image = area(box) / (frame.width * frame.height), kind == raw.FPDF_PAGEOBJ_IMAGE
             large = min(box[2] - box[0], box[3] - box[1]) >= _SMALLEST_PICTURE_SIDE and share >= _SMALLEST_PICTURE_SHARE
             if large and (is_image or share <= _LARGEST_DRAWING_SHARE):
                 pictures.append(Picture(box, is_image))
     return pictures
+
+
+def object_box(drawn: Any, frame: Frame) -> Box:
+    bounds = [ctypes.c_float() for _ in range(4)]
+    raw.FPDFPageObj_GetBounds(drawn, *bounds)
+    return frame.box(*(bound.value if abs(bound.value) < 1e6 else 0.0 for bound in bounds))

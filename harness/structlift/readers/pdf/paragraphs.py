@@ -1,79 +1,73 @@
 """Fragments joined into paragraphs, with hyphenation and ligatures mended."""
 
 import re
-import unicodedata
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
 from structlift.model import Box, Style
-from structlift.readers.pdf.fragments import LINE_END_HYPHEN, Fragment, around, commonest_style
-from structlift.readers.pdf.lines import follows_on_line, in_lines
+from structlift.readers.pdf.fragments import Fragment, commonest_style, follows_on_line
+from structlift.readers.pdf.frame import around
+from structlift.readers.pdf.glyphs import mend
+from structlift.readers.pdf.hyphens import HYPHENS, Hyphenation
+from structlift.readers.pdf.lines import in_lines
 from structlift.readers.pdf.pages import Page
 from structlift.text.numbering import opens_with_number
 from structlift.text.scripts import is_unspaced
 
-BULLET = re.compile(r"[•●○◦▪■□◆◇►▶➢✓·\ue000-\uf8ff\ufffe]|[-–*] ")
+BULLET = re.compile(r"[•●○◦▪■□◆◇►▶➢✓·\ue000-\uf8ff]|[-–*] ")
 _ENDS_IN_PAGE_NUMBER = re.compile(r"[.…·] ?[.…·] ?[.…·] ?[.…·] ?\w{0,5}$")
-_MENDED = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
-_UNPRINTABLE = re.compile(r"[\x00-\x1f\xad\ufb00-\ufb06\uffff\ud800-\udfff]")
+_BREAKS = f"{HYPHENS}–—/"
 _USUAL_LEADING = 1.2
 
 
 @dataclass(slots=True)
 class Paragraph:
     lines: list[Fragment]
-    box: Box = field(init=False)
-
-    def __post_init__(self) -> None:
-        self.box = around(line.box for line in self.lines)
+    text: str
+    box: Box
 
     @property
     def style(self) -> Style:
-        return commonest_style((line.style, line.text) for line in self.lines)
-
-    @property
-    def text(self) -> str:
-        parts = [self.lines[0].text]
-        for above, line in pairwise(self.lines):
-            unspaced = is_unspaced(above.text[-1]) and is_unspaced(line.text)
-            parts.append(line.text if unspaced else f" {line.text}")
-        return "".join(parts)
+        lines = self.lines
+        return commonest_style([(line.style, line.text) for line in lines]) if lines[1:] else lines[0].style
 
 
 class Typesetting:
     """The habits of one document: its body type, its line spacing and how it spells compounds."""
 
     def __init__(self, pages: list[Page]) -> None:
-        fragments = [fragment for page in pages for fragment in page.fragments]
+        fragments = [fragment for page in pages for part in (page, *page.turned) for fragment in part.fragments]
         self.body_size = commonest_style((part.style, part.text) for part in fragments).size or 10
         steps = Counter(
             round((below.bottom - above.bottom) / self.body_size, 1)
             for above, below in pairwise(fragments)
             if above.size == self.body_size == below.size and len(above.text) > 25
         )
-        self.leading = next((step for step, _ in steps.most_common() if 0.9 < step < 3), _USUAL_LEADING)
-        words = " ".join(part.text for part in fragments if "-" in part.text).lower().split()
-        self._compounds = {
-            pair for word in words if "-" in word for pair in pairwise(word.strip("()“”\"'.,;:").split("-"))
-        }
+        usual = (step for step, count in steps.most_common() if 0.9 < step < 3 and (count > 1 or step < 2))
+        self.leading = next(usual, _USUAL_LEADING)
+        self._hyphenation = Hyphenation([part.text for part in fragments])
 
-    def mend(self, text: str) -> str:
-        if _UNPRINTABLE.search(text):
-            text = text.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
-            text = _UNPRINTABLE.sub("", text.translate(_MENDED))
-        if LINE_END_HYPHEN not in text:
-            return text
-        return " ".join(map(self._rejoin, text.replace(f"{LINE_END_HYPHEN} ", LINE_END_HYPHEN).split(" ")))
+    def paragraph(self, lines: list[Fragment]) -> Paragraph:
+        if len(lines) == 1:
+            return Paragraph(lines, mend(lines[0].text), lines[0].box)
+        text = "".join([*map(self._ended, lines, lines[1:]), lines[-1].text])
+        return Paragraph(lines, mend(text), around([line.box for line in lines]))
 
-    def _rejoin(self, word: str) -> str:
-        """Drop a line's last hyphen, unless the word is evidently a compound."""
-        joined, *tails = word.split(LINE_END_HYPHEN)
-        for tail in tails:
-            pair = joined[-40:].lower().lstrip("(“").rpartition("-")[2], tail.lower().rstrip(").,;:”").partition("-")[0]
-            is_break = joined[-1:].isalpha() and (tail[:1].islower() or (joined[-2:] + tail[:2]).isupper())
-            joined += tail if is_break and tail and pair not in self._compounds else f"-{tail}"
-        return joined
+    def _ended(self, line: Fragment, following: Fragment) -> str:
+        text = line.text
+        if _is_broken(text) and following.top > line.top + line.size / 2:
+            return (
+                self._hyphenation.join(mend(text[:-1]) + text[-1], mend(following.text))
+                if text[-1] in HYPHENS
+                else text
+            )
+        return text if text[-1] > "~" and is_unspaced(text[-1]) and is_unspaced(following.text) else f"{text} "
+
+
+def _is_broken(line: str) -> bool:
+    """Whether it ends in the middle of a word, a range or an address."""
+    return line[-1] in _BREAKS and len(line) > 1 and line[-2] not in _BREAKS and line[-2] != " "
 
 
 def paragraphs(fragments: list[Fragment], typesetting: Typesetting) -> list[Paragraph]:
@@ -87,7 +81,7 @@ def paragraphs(fragments: list[Fragment], typesetting: Typesetting) -> list[Para
             width = 0.0
         groups[-1].append(line)
         width = max(width, line.right - line.left)
-    return list(map(Paragraph, groups))
+    return list(map(typesetting.paragraph, groups))
 
 
 def _opens_item(line: Fragment, lines: list[Fragment]) -> bool:
@@ -110,7 +104,7 @@ def _continues(lines: list[Fragment], line: Fragment, width: float, typesetting:
         return False
     if line.left > above.right or line.right < above.left or _opens_item(line, lines):
         return False
-    if above.text.endswith(LINE_END_HYPHEN):
+    if above.text[-1] in HYPHENS and _is_broken(above.text):
         return True
     if above.style != line.style and above.last_style != line.first_style and not _breaks_mid_sentence(above, line):
         if abs(above.size - size) > 0.6 or above.last_style.bold != line.first_style.bold:

@@ -4,7 +4,7 @@ from bisect import bisect_left
 from dataclasses import dataclass
 
 from structlift.model import Box
-from structlift.readers.pdf.fragments import around
+from structlift.readers.pdf.frame import around
 from structlift.readers.pdf.paragraphs import Paragraph, Typesetting
 from structlift.readers.tables import Cell
 from structlift.text.apparatus import is_source, marker_of, opens_note
@@ -87,7 +87,7 @@ def grid(rows: list[Row], typesetting: Typesetting) -> list[list[Cell]]:
         texts = [""] * len(columns)
         for position, (cell, box) in enumerate(zip(row.cells, row.boxes, strict=True)):
             column = position if len(row.cells) == len(columns) else _column(box, columns)
-            texts[column] += "".join(f" {typesetting.mend(_without_leader(paragraph.text))}" for paragraph in cell)
+            texts[column] += "".join(f" {_without_leader(paragraph.text)}" for paragraph in cell)
         table.append(list(map(Cell, texts)))
     return table
 
