@@ -278,3 +278,18 @@ def test_a_section_of_many_pages_is_divided_even_in_a_numbered_outline():
     long = sections(minor, text="\n\n".join([TEXT] * (6_000 // len(TEXT) + 1)))
     document = markdown(sections(parts[:6], "## "), long, sections(parts[6:], "## "))
     assert [entry for entry in outline(document) if entry[0] > 1] == [(2, title) for title in minor]
+
+
+@pytest.mark.parametrize("colon", ["", ":"])
+@pytest.mark.parametrize("numbers", [[""] * 4, ["1 ", "2 ", "3 ", "4 "]])
+def test_the_parts_of_a_structured_abstract_are_found_in_plain_text(colon, numbers):
+    parts = [f"{name}{colon}" for name in ("Aim", "Methods", "Results", "Conclusions")]
+    names = ["Introduction", "Methods", "Results", "Discussion"]
+    body = [number + name for number, name in zip(numbers, names, strict=True)]
+    document = markdown(f"Abstract\n\n{sections(parts)}Registry entry WELL20240117\n\n{sections(body, text=TEXT * 3)}")
+    assert outline(document) == [(1, "Abstract"), *((2, part) for part in parts), *((1, title) for title in body)]
+
+
+def test_a_tables_note_above_a_usual_name_does_not_swallow_it():
+    results = f"{sections(['Introduction', 'Methods', 'Results'])}{ROWS}\n\nWD well depth\n\n{sections(['Discussion'])}"
+    assert outline(markdown(results)) == levelled("Introduction; Methods; Results; Discussion")

@@ -71,6 +71,11 @@ def names_contents(name: str) -> bool:
     return name in CONTENTS or name.endswith("tableofcontents")
 
 
+def may_name_abstract(name: str) -> bool:
+    """A summary is an abstract only at the front."""
+    return name in ABSTRACT or name == "summary"
+
+
 def points_elsewhere(name: str) -> bool:
     """A section about other works, or one that only points into this one."""
     return name in _POINTING or _OTHERS_WORK.search(name) is not None

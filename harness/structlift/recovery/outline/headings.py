@@ -73,7 +73,7 @@ def _without_cover(headings: list[Line], known: set[Line], document: Document, c
     if contents and contents[0].start < len(document.text) / 6:
         end = contents[0].start
     else:
-        first = next((line for line in headings if line in known or line.key in names.STOCK), None)
+        first = next((line for line in headings if line in known or _is_usual(line)), None)
         if first and first.span.start < _FIRST_PAGE:
             end = first.span.start
         elif headings[0].span.start < _FIRST_PAGE / 10 and all(
@@ -81,3 +81,7 @@ def _without_cover(headings: list[Line], known: set[Line], document: Document, c
         ):
             end = headings[0].span.end
     return [line for line in headings if line.span.start >= end or line in known or line.key in names.MATTER]
+
+
+def _is_usual(line: Line) -> bool:
+    return line.key in names.STOCK or names.may_name_abstract(line.key)

@@ -11,6 +11,7 @@ from structlift.text.numbering import RANKS, Number
 
 _DEEPEST = 12
 _LONGEST_ABSTRACT = 4_000
+_FRONT = 4
 _INDENT, _COLUMN = 12, 200
 _CHAPTER = RANKS["chapter"]
 _UNNAMED = max(RANKS.values()) + 1
@@ -102,9 +103,9 @@ def _mark_holders(headings: list[_Heading]) -> None:
 
 def _mark_abstract(headings: list[_Heading]) -> None:
     """A structured abstract runs to its "Conclusions", which come long before the end."""
-    abstract = next((heading for heading in headings if heading.line.key in names.ABSTRACT), None)
+    abstract = next((heading for heading in headings[:_FRONT] if names.may_name_abstract(heading.line.key)), None)
     last = next((h.line for h in headings[:-3] if h.line.key.startswith(names.CONCLUSION) and not h.number), None)
-    if abstract and last and 0 < last.span.start - abstract.line.span.start < _LONGEST_ABSTRACT:
+    if abstract and last and abstract.line.span.start < last.span.start < abstract.line.span.start + _LONGEST_ABSTRACT:
         abstract.open_until = last.span.end
 
 
@@ -196,10 +197,10 @@ def _by_holding(heading: _Heading, above: _Heading) -> int | None:
     """With nothing else to go by, the usual divisions of a paper are peers, and so are headings with no text."""
     if heading.look.size or heading.is_known or above.listing:
         return None
+    if heading.line.key in names.STOCK and not (above.line.key in names.STOCK and above.leads_at_once_to(heading)):
+        return 1
     if above.is_stacked and above.leads_at_once_to(heading):
         return -1
-    if heading.line.key in names.STOCK:
-        return 1
     if above.holds_others:
         return -1
     if heading.look == above.look and not above.is_known:

@@ -6,10 +6,10 @@ from collections.abc import Iterator
 
 from structlift.model import Document, Kind
 from structlift.recovery.outline import wording
-from structlift.recovery.outline.lines import Line, Look, leads_to_text, opens_text
+from structlift.recovery.outline.lines import Line, Look, leads_to_text
+from structlift.recovery.outline.plain import is_plain_title
 from structlift.text import sections as names
 from structlift.text.numbering import APPENDICES
-from structlift.text.scripts import weight
 
 # An author who numbers or lists sections has said what the outline is: lesser headings only divide what is long.
 _LONG_SECTION = 12_000
@@ -17,7 +17,6 @@ _CHARACTERS_PER_HEADING = 5_000
 _COARSE = 6_000
 _MOST_TIERS = 30
 _DEEPEST_BY_LOOK = 3
-_LONGEST_PLAIN_TITLE = 70
 
 
 def find_unnumbered(
@@ -37,6 +36,8 @@ def find_unnumbered(
     if len(document.text) > _COARSE * len(known):
         found |= {line for line in candidates if line.marked}
     repeats = Counter(line.key for line in candidates)
+    if not has_cues:
+        found |= _parts_of_abstract(candidates, known, found)
     if has_cues:
         # Where the contents reach, a heading as large as those listed would have been listed too.
         start, end = (edge((line.span.start for line in listed), default=0) for edge in (min, max))
@@ -46,6 +47,14 @@ def find_unnumbered(
     if sum(line.number is not None for line in known) < len(known) / 3:
         found |= _next_tier(minor, known)
     return _dividing(document, minor, known, found, _LONG_SECTION, len(document.text) / _CHARACTERS_PER_HEADING)
+
+
+def _parts_of_abstract(candidates: list[Line], known: set[Line], found: set[Line]) -> set[Line]:
+    """The numbering starts after a structured abstract, and so says nothing of its parts."""
+    end = min(line.span.start for line in known)
+    start = min((line.span.end for line in found if line.key in names.ABSTRACT), default=end)
+    parts = {line for line in candidates if start < line.span.start < end}
+    return parts if any(line.key in names.HOLDERS for line in parts) else set()
 
 
 def _next_tier(candidates: list[Line], known: set[Line]) -> set[Line]:
@@ -93,7 +102,8 @@ def _stock(lines: list[Line], known: set[Line], has_cues: bool, is_guided: bool)
     body = [line.span.start for line in known if not _is_back_matter(line)] if is_guided else []
     start, end = min(body, default=0), max(body, default=0)
     for line in lines:
-        is_named = line.key in (names.MATTER if is_guided else names.STOCK) and wording.reads_as_title(line.title)
+        name = line.title.rstrip(":：") if line.alone else line.title
+        is_named = line.key in (names.MATTER if is_guided else names.STOCK) and wording.reads_as_title(name)
         is_set_apart = line.prominent or line.in_other_font or (line.look.capitals and line.alone) or not has_cues
         if is_named and is_set_apart and not start < line.span.start < end and line not in known:
             yield line
@@ -108,11 +118,11 @@ def _stands_out(document: Document, line: Line, has_cues: bool) -> bool:
         return False
     if line.marked:
         return not wording.is_unfinished(line.text) and not line.text.endswith(":")
+    if not has_cues:
+        return is_plain_title(document, line)
     if not (wording.reads_as_title(line.title) and wording.is_worded(line.text)) or line.block.kind is Kind.LIST_ITEM:
         return False
-    if has_cues:
-        return line.prominent and line.alone and leads_to_text(document, line)
-    return weight(line.text) <= _LONGEST_PLAIN_TITLE and opens_text(document, line)
+    return line.prominent and line.alone and leads_to_text(document, line)
 
 
 def _peers(candidates: list[Line], known: set[Line]) -> set[Line]:
