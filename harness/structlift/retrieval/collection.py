@@ -48,8 +48,7 @@ class Members:
     @classmethod
     def of(cls, ids: Sequence[str], titles: Sequence[str], lengths: Sequence[int]) -> Self:
         labels = [id if fold(title) in fold(id) else f"{id}: {title}" for id, title in zip(ids, titles, strict=True)]
-        starts = accumulate((length + len(_GAP) for length in lengths), initial=0)
-        return cls(ids, labels, [Span(start, start + length) for start, length in zip(starts, lengths, strict=False)])
+        return cls(ids, labels, joined_spans(lengths))
 
     def at(self, offset: int) -> int:
         """The number of the document that holds `offset`."""
@@ -78,3 +77,9 @@ class Members:
 
 def joined(texts: Sequence[str]) -> str:
     return _GAP.join(texts)
+
+
+def joined_spans(lengths: Sequence[int]) -> list[Span]:
+    """Where texts of these lengths lie once they are joined."""
+    starts = accumulate((length + len(_GAP) for length in lengths), initial=0)
+    return [Span(start, start + length) for start, length in zip(starts, lengths, strict=False)]

@@ -1,41 +1,41 @@
-"""All documents as one text, for searching a whole collection."""
+"""A study's documents as one text, for searching a whole collection."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import accumulate
+from dataclasses import dataclass, field
 
-from structlift.model import ROLES, Overlay, Relation, Section, Span
+from structlift.retrieval.collection import Members, joined
+from structlift.retrieval.evidence import Evidence
+from structlift.study.conditions import TextKey
 from structlift.study.preparation import Prepared, Text
 
-_GAP = "\n\n"
+
+@dataclass(frozen=True)
+class JoinedText(Text):
+    members: Members = field(kw_only=True)
 
 
 def as_collection(documents: Iterable[Prepared]) -> Prepared:
+    """A question on several documents comes with each of them, and is asked once."""
     parts = list(documents)
-    questions = [question for part in parts for question in part.questions]
-    return Prepared(None, questions, {key: _joined([part.texts[key] for part in parts]) for key in parts[0].texts})
+    questions = {question.id: question for part in parts for question in part.questions}
+    # Each text is let go as soon as it is joined.
+    return Prepared(None, list(questions.values()), {key: _joined(parts, key) for key in list(parts[0].texts)})
 
 
-def _joined(texts: Sequence[Text]) -> Text:
-    placed = list(zip(texts, accumulate((len(text.content + _GAP) for text in texts), initial=0), strict=False))
-    return Text(
-        _GAP.join(text.content for text in texts),
-        {key: _chained([(text.overlays[key], by) for text, by in placed]) for key in texts[0].overlays},
-        [span.moved(by) for text, by in placed for span in text.contents],
-        [evidence and evidence.moved(by) for text, by in placed for evidence in text.evidence],
+def _joined(parts: Sequence[Prepared], key: TextKey) -> JoinedText:
+    texts = [part.texts.pop(key) for part in parts]
+    members = Members.of([p.doc or "" for p in parts], [t.title for t in texts], [len(t.content) for t in texts])
+    found: dict[str, list[Evidence]] = {}
+    for part, text, (by, _) in zip(parts, texts, members.spans, strict=True):
+        for question, evidence in zip(part.questions, text.evidence, strict=True):
+            places = found.setdefault(question.id, [])
+            # Page numbers are those of the first document that a question names.
+            if evidence and not (evidence.by_page and question.doc != part.doc):
+                places.append(evidence.moved(by))
+    return JoinedText(
+        joined([text.content for text in texts]),
+        {name: members.overlay_of([text.overlays[name] for text in texts]) for name in texts[0].overlays},
+        members.spans_of([text.contents for text in texts]),
+        [Evidence.joined(places) if places else None for places in found.values()],
+        members=members,
     )
-
-
-def _chained(overlays: Sequence[tuple[Overlay, int]]) -> Overlay:
-    sections: list[Section] = []
-    relations: list[Relation] = []
-    joins: list[tuple[Span, Span]] = []
-    for overlay, by in overlays:
-        # An untitled root keeps one document's last section from running on into the next.
-        sections.append(Section(0, "", Span(by, by)))
-        sections += [replace(section, span=section.span.moved(by)) for section in overlay.sections or ()]
-        for relation in overlay.relations or ():
-            texts = (tuple(span.moved(by) for span in relation.spans(role)) for role in ROLES)
-            relations.append(Relation(relation.object, relation.span.moved(by), *texts))
-        joins += [(first.moved(by), second.moved(by)) for first, second in overlay.joins]
-    return Overlay(tuple(sections), tuple(relations), tuple(joins))

@@ -1,0 +1,1 @@
+"""The index in other libraries, and the index that a study measured."""
