@@ -20,7 +20,9 @@ def chunks(
         ),
     ] = "auto",
     passage_size: Annotated[int, typer.Option(metavar="N", min=16, help="Tokens in a passage.")] = 128,
-    tokenizer: Annotated[str | None, typer.Option(metavar="NAME", help="A Hugging Face tokenizer to count with.")] = None,
+    tokenizer: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A Hugging Face tokenizer to count with.")
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace the file if it differs.")] = False,
     json: Json = False,
 ) -> None:

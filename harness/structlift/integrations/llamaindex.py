@@ -25,5 +25,8 @@ class StructliftRetriever(BaseRetriever):  # type: ignore[misc, unused-ignore]
 def _node(passage: Passage) -> TextNode:
     keys = list(passage.metadata)
     return TextNode(
-        text=passage.shown, metadata=passage.metadata, excluded_llm_metadata_keys=keys, excluded_embed_metadata_keys=keys
+        text=passage.shown,
+        metadata=passage.metadata,
+        excluded_llm_metadata_keys=keys,
+        excluded_embed_metadata_keys=keys,
     )

@@ -33,7 +33,9 @@ class Function:
         except ValueError:  # Compiled functions may have no signature.
             parameters = [inspect.Parameter(name, inspect.Parameter.POSITIONAL_ONLY) for name in usual[:1]]
         except TypeError:
-            raise StructliftError(f"a {type(function).__name__} is neither a function nor a known kind of object") from None
+            raise StructliftError(
+                f"a {type(function).__name__} is neither a function nor a known kind of object"
+            ) from None
         named = {p.name: _MEANINGS[p.name] for p in parameters if _MEANINGS.get(p.name) in offered}
         if parameters and usual[0] not in named.values():
             named[parameters[0].name] = usual[0]
@@ -123,7 +125,9 @@ def _reranking(code: Any) -> Any:
         return code.predict([(question, chunk.text) for chunk in chunks_of(chunks)])
 
     adapters = {"compress_documents": langchain, "postprocess_nodes": llama_index, "predict": cross_encoder}
-    return next((adapter for method, adapter in adapters.items() if hasattr(code, method)), field_of(code, "rerank") or code)
+    return next(
+        (adapter for method, adapter in adapters.items() if hasattr(code, method)), field_of(code, "rerank") or code
+    )
 
 
 def _reordered(candidates: Sequence[Chunk], results: list[Any]) -> list[Chunk]:
@@ -146,7 +150,9 @@ def _has_text(result: Mapping[str, Any]) -> bool:
 def _by_score(candidates: Sequence[Chunk], scores: list[Any]) -> list[Chunk]:
     count = len(candidates)
     if len(scores) != count:
-        raise ShapeError(f"the reranker gave {len(scores)} numbers for {count} texts; return a score for each, or texts")
+        raise ShapeError(
+            f"the reranker gave {len(scores)} numbers for {count} texts; return a score for each, or texts"
+        )
     is_whole = all(isinstance(score, Integral) for score in scores)
     if is_whole and count >= _FEWEST_TELLING_POSITIONS and sorted(scores) == list(range(count)):
         raise ShapeError("the reranker's whole numbers could be positions or scores; return texts, or scores as floats")

@@ -50,9 +50,9 @@ def _entries(record: Any) -> list[tuple[Any, Any]]:
     key, texts = field_of(record, *_QUESTION_FIELDS), field_of(record, *_CONTEXT_FIELDS)
     if key is not None and texts is not None:
         return [(key, texts)]
-    if key is None and texts is None and isinstance(record, Mapping):
-        if all(isinstance(value, list | tuple) for value in record.values()):
-            return list(record.items())
+    is_by_question = isinstance(record, Mapping) and all(isinstance(value, list | tuple) for value in record.values())
+    if is_by_question and texts is None:
+        return list(record.items())
     raise ShapeError(f'expected {{"id": QUESTION, "contexts": [TEXT, ...]}}, but got {record!r:.80}')
 
 

@@ -138,10 +138,10 @@ class Placer:
         windows = [index.around(Stretch(home, home), REACH), index.whole]
         edges = [0, *(edge for piece in sorted(pieces) for edge in (piece.first, piece.last)), len(key)]
         for first, last in zip(edges[::2], edges[1::2], strict=True):
-            if pieces and weight(key[first:last]) >= 2 * _TELLING:
-                if found := self._inexact(text, key[:last], first, windows, _LEAST_SHARE_OF_REST):
-                    yield from found
-                    continue
+            is_long = pieces and weight(key[first:last]) >= 2 * _TELLING
+            if is_long and (found := self._inexact(text, key[:last], first, windows, _LEAST_SHARE_OF_REST)):
+                yield from found
+                continue
             for start, end in pairwise([first, *(edge for edge in lines if first < edge < last), last]):
                 if weight(key[start:end]) >= _TELLING:
                     yield from self._exact(key[:end], start, windows)

@@ -1,5 +1,6 @@
 """Sorting a file of chunks by document."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
 
@@ -34,21 +35,17 @@ def by_document(
 
 def _by_words(chunks: Sequence[Chunk], documents: Mapping[str, Entry], source: Path | str) -> Iterator[str]:
     """A chunk that several documents hold, or none, goes with its neighbours in the file."""
-    ids = list(documents)
-    holders = list(map(Fingerprints(entry.document().text for entry in documents.values()).holders, _texts(chunks)))
+    ids, fingerprints = list(documents), Fingerprints(entry.document().text for entry in documents.values())
+    holders = [fingerprints.holders(chunk.text) for chunk in chunks]
     if not any(holders) and len(ids) > 1:
-        raise InputError(source, f'no chunk names a document, or holds its words; give each a "doc", such as {ids[0]!r}')
-    coming, upcoming = next((found[0] for found in reversed(holders) if found), 0), []
-    for found in reversed(holders):
-        upcoming.append(coming := found[0] if len(found) == 1 else coming)
-    current, seen = upcoming[-1], set[tuple[int, str]]()
-    for chunk, found, coming in zip(chunks, holders, reversed(upcoming), strict=True):
-        # A text that comes again belongs to the next document that holds it.
-        fresh = [number for number in (current, coming, *found) if number in found and (number, chunk.text) not in seen]
-        current = fresh[0] if fresh else current if current in found or not found else found[0]
+        raise InputError(source, f'no chunk names a document or holds its words; give each a "doc", such as {ids[0]!r}')
+    certain = [number for number, found in enumerate(holders) if len(found) == 1]
+    current, seen = holders[certain[0]][0] if certain else 0, set[tuple[int, str]]()
+    for number, (chunk, found) in enumerate(zip(chunks, holders, strict=True)):
+        at = bisect_left(certain, number)
+        coming = [holders[later][0] for later in certain[at : at + 1]]
+        options = [document for document in (current, *coming, *found) if document in found] or [current]
+        # A text that comes again is another document's copy of it.
+        current = next((document for document in options if (document, chunk.text) not in seen), options[0])
         seen.add((current, chunk.text))
         yield ids[current]
-
-
-def _texts(chunks: Sequence[Chunk]) -> Iterator[str]:
-    return (chunk.text for chunk in chunks)

@@ -124,13 +124,12 @@ class Index:
         for number in range(len(self._sources)):
             yield from chunks_of(self._source(number), self.settings.passage_size, self.settings.tokenizer)
 
-    def _start(
-        self, settings: IndexSettings, sources: Iterable[Source], embedder: Embedder
-    ) -> None:
+    def _start(self, settings: IndexSettings, sources: Iterable[Source], embedder: Embedder) -> None:
         check_language(settings.language)
         sizes = _tokens("budget", settings.budget), _tokens("passage_size", settings.passage_size)
         self._search = Search(*sizes, retriever_named(settings.ranker))
-        name, self._embed = self._open(embedder) if settings.ranker in ("dense", "hybrid") else (None, None)
+        name, embed = self._open(embedder) if settings.ranker in ("dense", "hybrid") else (None, None)
+        self._embed: Embed | None = embed
         whole = list(sources)
         self.settings = replace(settings, is_collection=settings.is_collection or len(whole) > 1, embedder=name)
         self._text = joined([source.text for source in whole])
@@ -172,7 +171,9 @@ class Index:
         """`by` is where the searched text starts. Headings that end the context go with the last passage."""
         spans = [number for number, piece in enumerate(context.pieces) if not isinstance(piece, str)]
         ends = [*(number + 1 for number in spans[:-1]), len(context.pieces)]
-        pieces = [piece if isinstance(piece, str) else piece.moved(by) for piece in context.pieces] if by else context.pieces
+        pieces = (
+            [piece if isinstance(piece, str) else piece.moved(by) for piece in context.pieces] if by else context.pieces
+        )
         for number, first, last in zip(spans, [0, *ends], ends, strict=False):
             start, end = cast(Span, pieces[number])
             member = self._members.at(start)
@@ -183,5 +184,7 @@ class Index:
 
 def _tokens(name: str, count: object) -> int:
     if not isinstance(count, int) or count < _FEWEST_TOKENS:
-        raise StructliftError(f"`{name}` is {count!r}; it should be a whole number of tokens, {_FEWEST_TOKENS} or more.")
+        raise StructliftError(
+            f"`{name}` is {count!r}; it should be a whole number of tokens, {_FEWEST_TOKENS} or more."
+        )
     return count

@@ -42,7 +42,9 @@ class Source:
 
     def pages_of(self, *spans: Span) -> list[int]:
         starts = self._page_starts
-        reached = (self.pages[max(bisect_right(starts, a) - 1, 0) : bisect_left(starts, max(b, a + 1))] for a, b in spans)
+        reached = (
+            self.pages[max(bisect_right(starts, a) - 1, 0) : bisect_left(starts, max(b, a + 1))] for a, b in spans
+        )
         return sorted({page for pages in reached for _, page in pages if page is not None})
 
     def headings_at(self, offset: int) -> list[str]:

@@ -12,14 +12,14 @@ from structlift.pipelines.pipeline import Pipeline
 from structlift.pipelines.plain import plain
 from structlift.readers import catalogue
 from structlift.retrieval.collection import Members
-from structlift.study.collection import JoinedText
-from structlift.study.inputs import Case, Say
 from structlift.retrieval.evidence import Evidence
 from structlift.retrieval.matching import Embed
 from structlift.retrieval.packing import Context, merged
 from structlift.retrieval.reranking import SectionsFirst
 from structlift.retrieval.search import Searcher
+from structlift.study.collection import JoinedText
 from structlift.study.conditions import Condition, Damaged, OwnText, TextKey
+from structlift.study.inputs import Case, Say
 from structlift.study.preparation import Prepared, Text
 from structlift.study.rows import Row
 from structlift.study.settings import Study
