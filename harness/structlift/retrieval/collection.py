@@ -1,5 +1,6 @@
 """Many documents as one text, in which each is a section of level 0 that carries its name and title."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -13,10 +14,17 @@ _GAP = "\n\n"
 _OPENING_BLOCKS = 24
 # A name and title are paid for in every context that draws on the document.
 _LONGEST_TITLE = 100
+# Every SEC filing opens with the same large words. What tells them apart stands above this note.
+_REGISTRANT_NOTE = re.compile(r"\(?\s*exact\s+name\s+of\s+registrant", re.IGNORECASE)
+_COVER_CHARACTERS = 5_000
 
 
 def title_of(document: Document) -> str:
-    """The largest type on the first page or, where sizes are unknown, a first heading or short first line."""
+    """A filing's registrant, or the largest type on the first page, or else a first heading or short first line."""
+    if note := _REGISTRANT_NOTE.search(document.text, 0, _COVER_CHARACTERS):
+        lines = [line for line in document.text[: note.start()].splitlines() if any(map(str.isalnum, line))]
+        if lines and len(name := " ".join(lines[-1].split())) <= _LONGEST_TITLE:
+            return name
     blocks = document.blocks[:_OPENING_BLOCKS]
     opening = [
         block
