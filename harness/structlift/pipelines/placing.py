@@ -21,6 +21,7 @@ _MOST_ADDED_LINES = 10
 _SHORTEST_RUN = 3
 _TELLING = 24
 _LEAST_SHARE, _LEAST_SHARE_OF_REST, _LEAST_SHARE_IN_LINES = 0.5, 0.8, 0.2
+_NEARLY_ALL = 0.9
 _NUMBER = re.compile(r"\d[\d,.]*\d")
 
 
@@ -77,12 +78,15 @@ class Placer:
                 Span(max(start, end - size + 1), end + 2 * size + _LONGEST_GAP),
                 Span(end, len(self._text)),
             )
-            yield (placement := self.place(text, likely))
+            yield (placement := self.place(text, likely, expected=Span(start, end + 2 * size + _LONGEST_GAP)))
             if placement.runs:
                 start, end = placement.runs[0].span
 
-    def place(self, text: str, likely: Sequence[Span] = ()) -> Placement:
-        """`likely` stretches of the document, the likeliest first, only settle ties."""
+    def place(self, text: str, likely: Sequence[Span] = (), expected: Span | None = None) -> Placement:
+        """`likely` stretches of the document, the likeliest first, only settle ties.
+
+        Where it is `expected`, a near match beats an exact one elsewhere: two readers seldom agree on every letter.
+        """
         key, windows = "", [*likely, Span(0, len(self._text))]
         for window in windows:
             if (start := self._text.find(text, max(window.start, 0), window.end)) >= 0:
@@ -95,7 +99,8 @@ class Placer:
         key, stretches = key or fold(text), list(map(self._index.stretch, windows))
         lines = _line_edges(text)
         bodies = (first for first in lines[:_MOST_ADDED_LINES] if 2 * first <= len(key))
-        pieces = next(filter(None, (self._exact(key, first, stretches) for first in bodies)), [])
+        pieces = self._inexact(text, key, 0, [self._index.stretch(expected)], _NEARLY_ALL) if expected else []
+        pieces = pieces or next(filter(None, (self._exact(key, first, stretches) for first in bodies)), [])
         pieces = pieces or self._inexact(text, key, 0, stretches, _LEAST_SHARE)
         rest = list(self._rest(text, key, lines, pieces))
         if not pieces and _matched(rest) < _LEAST_SHARE_IN_LINES * len(key):

@@ -23,7 +23,7 @@ def title_of(document: Document) -> str:
     """A filing's registrant, or the largest type on the first page, or else a first heading or short first line."""
     if note := _REGISTRANT_NOTE.search(document.text, 0, _COVER_CHARACTERS):
         lines = [line for line in document.text[: note.start()].splitlines() if any(map(str.isalnum, line))]
-        if lines and len(name := " ".join(lines[-1].split())) <= _LONGEST_TITLE:
+        if lines and len(name := " ".join(lines[-1].replace("_", " ").split())) <= _LONGEST_TITLE:
             return name
     blocks = document.blocks[:_OPENING_BLOCKS]
     opening = [
