@@ -110,10 +110,10 @@ def rows_intact(document: Document, questions: list[Question]) -> Iterator[tuple
     found: dict[tuple[str, ...], list[tuple[str, bool]]] = defaultdict(list)
     for block in document.blocks:
         lines = document.text_of(block).splitlines() if block.kind is Kind.TABLE else []
-        has_years = len(YEAR.findall(" ".join(lines[:5]))) > 1
+        has_years = len(set(YEAR.findall(" ".join(lines[:4])))) > 1
         for line in lines:
             label, *cells = (re.sub(r"[\s$]", "", cell) for cell in line.split("|"))
-            found[tuple(filter(None, cells))].append((letters(label), has_years))
+            found[tuple(cell for cell in cells if FIGURE.search(cell))].append((letters(label), has_years))
     for quotation in {text for question in questions for texts in question.evidence for text in texts}:
         for label, cells in ROW.findall(quotation):
             figures = tuple(FIGURE.findall(re.sub(r"\s+\)", ")", cells)))

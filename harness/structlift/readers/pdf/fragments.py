@@ -70,9 +70,8 @@ def ends_in_leader(text: str) -> bool:
 
 def opens_cell(before: str, text: str, gap: float) -> bool:
     """Whether `text` is the next amount in a row, although it stands only `gap` ems away."""
-    if text in CURRENCY and _ENDS_AMOUNT.match(before[-1]):
-        return gap > _SPACE_EMS
-    if gap > _GAP_BETWEEN_FIGURES_EMS and _ENDS_AMOUNT.match(before[-1]) and text[0] not in ")%":
+    least = _SPACE_EMS if text[0] in CURRENCY else _GAP_BETWEEN_FIGURES_EMS
+    if gap > least and _ENDS_AMOUNT.match(before[-1]) and text[0] not in ")%":
         return bool(FIGURE.fullmatch(before) and FIGURE.fullmatch(text))
     return ends_in_leader(before) and bool(_AMOUNT.match(text))
 

@@ -2,15 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
+from heapq import nlargest
+from itertools import pairwise
+from operator import attrgetter
 
 from structlift.readers.pdf.fragments import Fragment
 from structlift.readers.pdf.pages import Page, Picture
+from structlift.readers.pdf.rows import YEAR
+from structlift.text.apparatus import is_units
 from structlift.text.furniture import RECURS_AFTER, is_page_number, masked
 
 _EDGE_SHARE = 0.14
 _SIDE_SHARE = 0.09
 _ROWS_AT_AN_EDGE = 4
 _MOST_NUMBERS = 8
+_MOST_PARTS = 3
 _SMALLEST_SHARE = 0.15
 
 
@@ -22,6 +28,11 @@ class _Row:
         self.size = max(fragment.size for fragment in fragments)
         text = " ".join(fragment.text for fragment in sorted(fragments, key=lambda fragment: fragment.left))
         shape = masked(text)
+        # A statement repeats its units and its column headings on each page, and its rows mean nothing without them.
+        has_years = len(fragments) > 1 and sum(bool(YEAR.search(part.text)) for part in fragments) > 1
+        self.heads_table = (
+            has_years or (is_units(text) and text.lower() != "(unaudited)") or len(fragments) > _MOST_PARTS
+        )
         self.is_page_number = is_page_number(text)
         self.slot = round(distance / 4), round(self.size)
         self.wording = text if shape.count("#") > _MOST_NUMBERS else shape.strip("# ")
@@ -44,13 +55,26 @@ def drop_furniture(pages: list[Page], body_size: float) -> None:
         running = _running([row for rows in edges for row in rows], len(pages), body_size)
         for rows in edges:
             for depth, row in enumerate(rows):
-                if row not in running and not (row.is_page_number and depth == 0):
+                if (row not in running or (at_top and row.heads_table)) and not (row.is_page_number and depth == 0):
                     break
                 dropped.update(map(id, row.fragments))
+    dropped.update(map(id, _closing_page_numbers(pages)))
     places = Counter(place for page in pages for place in set(map(_place, page.pictures)))
     for page in pages:
         page.fragments = [part for part in page.fragments if id(part) not in dropped]
         page.pictures = [part for part in page.pictures if places[_place(part)] < max(3, len(pages) / 3)]
+
+
+def _closing_page_numbers(pages: list[Page]) -> list[Fragment]:
+    """Where a web page was printed, the number follows the text, however high on the sheet that ends."""
+    numbers = []
+    for index, page in enumerate(pages):
+        if len(page.fragments) > 1:
+            last, above = nlargest(2, page.fragments, key=attrgetter("bottom"))
+            if last.text.isdecimal() and len(last.text) <= 4 and last.top > above.bottom:
+                numbers.append((index, last))
+    pairs = (pair for pair in pairwise(numbers) if int(pair[1][1].text) - int(pair[0][1].text) == 1)
+    return [number for pair in pairs if pair[1][0] - pair[0][0] in RECURS_AFTER for _, number in pair]
 
 
 def _edge_rows(number: int, page: Page, at_top: bool, body_size: float) -> list[_Row]:

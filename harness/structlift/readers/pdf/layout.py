@@ -6,13 +6,16 @@ from structlift.model import Box, Kind, Style
 from structlift.readers.pdf.fragments import Fragment
 from structlift.readers.pdf.frame import area, around, holds
 from structlift.readers.pdf.glyphs import mend
+from structlift.readers.pdf.grid import grid
 from structlift.readers.pdf.pages import Page
 from structlift.readers.pdf.paragraphs import BULLET, Typesetting, paragraphs
-from structlift.readers.pdf.rows import Row, grid, is_contents, rows_of, table_end
+from structlift.readers.pdf.rows import Row, rows_of, tables
 from structlift.readers.tables import table_html, table_text
+from structlift.text.captions import opens_with_label
 
 # Ordering and matching compare everything on a page with everything else, so a crowded page is left as drawn.
 _MOST_COMPARED = 300
+_MOST_TITLE_ROWS = 3
 
 
 class Item(NamedTuple):
@@ -42,13 +45,14 @@ def _items(page: Page, typesetting: Typesetting) -> list[Item]:
     rows = rows_of(paragraphs(fragments, typesetting))
     items: list[Item] = []
     start = 0
-    while start < len(rows):
-        end = table_end(rows, start, typesetting)
-        if end > start and not is_contents(rows[start:end]):
-            items.append(_table(rows[start:end], typesetting))
-        else:
-            items += [item for row in rows[start : max(end, start + 1)] for item in _texts(row, typesetting)]
-        start = max(end, start + 1)
+    for found in tables(rows, typesetting):
+        table = _table(rows[found.start : found.stop], typesetting)
+        for row in rows[max(start, found.start - _MOST_TITLE_ROWS) : found.start]:
+            if len(row.cells) == 1 and not opens_with_label(row.text):
+                row.cells[0] = typesetting.unwrapped(row.cells[0][0], table.box[2] - table.box[0])
+        items += [*(item for row in rows[start : found.start] for item in _texts(row, typesetting)), table]
+        start = found.stop
+    items += [item for row in rows[start:] for item in _texts(row, typesetting)]
     return _in_reading_order(items + figures)
 
 

@@ -2,9 +2,11 @@
 
 import re
 from collections import defaultdict
+from dataclasses import replace
 from functools import lru_cache
 from itertools import zip_longest
 
+from structlift.readers.latex import superscript
 from structlift.readers.pdf.columns import by_column
 from structlift.readers.pdf.fragments import (
     CURRENCY,
@@ -15,12 +17,16 @@ from structlift.readers.pdf.fragments import (
     follows_on_line,
     opens_cell,
 )
+from structlift.readers.pdf.marks import MARK
 from structlift.text.captions import is_bare_label
 from structlift.text.numbering import number_end
 
 _BULLET = re.compile(r"[^\w$€£¥]")
 _LONGEST_LABEL, _LONGEST_ROW_LABEL = 24, 70
 _MOST_IN_A_ROW = 40
+_OPENERS, _CLOSERS = frozenset({"(", "$(", "$ ("}), frozenset({")", "%", ")%", "%)", ") %"})
+_FARTHEST_SIGN_EMS = 3
+_LONGEST_PROMPT, _WIDEST_PROMPT_EMS = 40, 22
 
 
 def in_lines(fragments: list[Fragment]) -> list[Fragment]:
@@ -28,26 +34,39 @@ def in_lines(fragments: list[Fragment]) -> list[Fragment]:
 
 
 def _with_figures_in_rows(fragments: list[Fragment]) -> list[Fragment]:
-    """Move each number of a column that is drawn from top to bottom to the end of its row."""
+    """Move each number of a column that is drawn from top to bottom, or value of a form, to the end of its row."""
     rows = drawn_lines(fragments)
     by_height: defaultdict[int, list[list[Fragment]]] = defaultdict(list)
     is_figures = [all(FIGURE.fullmatch(fragment.text) for fragment in row) for row in rows]
-    kept = []
+    kept, has_prompts = [], False
     for index, row in enumerate(rows):
         height = round(row[0].bottom / 4)
-        if is_figures[index] and sum(is_figures[max(index - 1, 0) : index + 2]) > 1:
+        in_column = is_figures[index] and sum(is_figures[max(index - 1, 0) : index + 2]) > 1
+        if in_column or (has_prompts and len(row) == 1 and not row[0].text.endswith(":")):
             near = (other for step in (-1, 0, 1) for other in by_height[height + step][-_MOST_IN_A_ROW:])
             left = max(
                 (other for other in near if follows_on_line(other[-1], row[0])),
                 key=lambda other: other[-1].right,
                 default=None,
             )
-            if left and (len(left[-1].text) <= _LONGEST_ROW_LABEL or ends_in_leader(left[-1].text)):
+            if left and (_is_row_label(left[-1]) if in_column else _is_answered_by(left[-1], row[0])):
                 left += row
                 continue
         kept.append(row)
+        has_prompts |= row[-1].text[-1] == ":" and len(row[-1].text) <= _LONGEST_PROMPT
         by_height[height].append(row)
     return [fragment for row in kept for fragment in row]
+
+
+def _is_row_label(text: Fragment) -> bool:
+    return len(text.text) <= _LONGEST_ROW_LABEL or ends_in_leader(text.text)
+
+
+def _is_answered_by(prompt: Fragment, value: Fragment) -> bool:
+    """A filled form that was flattened draws its values last."""
+    is_prompt = prompt.text[-1] == ":" and len(prompt.text) <= _LONGEST_PROMPT
+    is_near = value.left - prompt.left < _WIDEST_PROMPT_EMS * prompt.size
+    return is_prompt and is_near and len(value.text) <= _LONGEST_PROMPT
 
 
 def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:
@@ -56,6 +75,9 @@ def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:
     for fragment, following in zip_longest(fragments, fragments[1:]):
         if lines and fragment.style.size and follows_on_line(before := lines[-1], fragment):
             gap = (fragment.left - before.right) / max(fragment.size, before.size)
+            if (amount := _with_sign_or_mark(before, fragment, gap)) is not None:
+                lines[-1:] = amount
+                continue
             opens_line = len(lines) < 2 or not follows_on_line(lines[-2], before)
             ends_line = not following or not follows_on_line(fragment, following)
             is_label = _is_label(before.text) and not FIGURE.fullmatch(fragment.text)
@@ -81,6 +103,27 @@ def _is_label(text: str) -> bool:
     if len(text) > _LONGEST_LABEL:
         return False
     return bool(_BULLET.fullmatch(text)) or number_end(text) == len(text) or is_bare_label(text)
+
+
+def _with_sign_or_mark(before: Fragment, fragment: Fragment, gap: float) -> list[Fragment] | None:
+    """Filings give a sign, a bracket or a raised mark a column of its own. None if neither of the two is one."""
+    if fragment.text in _CLOSERS and gap < _FARTHEST_SIGN_EMS and FIGURE.fullmatch(before.text):
+        return [_joined(before, fragment, "")]
+    if before.text in _OPENERS and FIGURE.fullmatch(fragment.text):
+        return [_joined(before, fragment, "")]
+    if before.text[-1] in CURRENCY and before.text[-2:-1] == " " and FIGURE.fullmatch(fragment.text):
+        sign = replace(before, text=before.text[-1], left=before.right - before.size / 2)
+        return [replace(before, text=before.text[:-2], right=sign.left - 1), _joined(sign, fragment, " ")]
+    if gap < _FARTHEST_SIGN_EMS and _is_mark(fragment, before):
+        return [replace(before, text=before.text + superscript(fragment.text))]
+    if gap < _FARTHEST_SIGN_EMS and _is_mark(before, fragment):
+        return [replace(fragment, text=f"{superscript(before.text).lstrip()} {fragment.text}", left=before.left)]
+    return None
+
+
+def _is_mark(mark: Fragment, text: Fragment) -> bool:
+    is_raised = mark.size < 0.85 * text.size and mark.bottom < text.bottom - 0.25 * text.size
+    return is_raised and bool(MARK.fullmatch(mark.text))
 
 
 def _title_drawn_first(label: Fragment, lines: list[Fragment]) -> int | None:

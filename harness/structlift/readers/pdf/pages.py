@@ -17,6 +17,7 @@ from structlift.readers.pdf.forms import with_form_values
 from structlift.readers.pdf.fragments import Fragment, drawn_lines, to_fragments
 from structlift.readers.pdf.frame import Frame, area
 from structlift.readers.pdf.glyphs import Glyphs, mend, read_glyphs
+from structlift.readers.pdf.marks import with_marks_in_place
 from structlift.readers.pdf.runs import Fonts, Run, read_runs
 
 _SMALLEST_PICTURE_SIDE = 40
@@ -63,7 +64,10 @@ class TextLayer:
     def runs(self, glyphs: Glyphs) -> list[Run]:
         if self._blanks and len(glyphs.codes):
             glyphs = in_reading_order(glyphs, self._blanks, self.frame.mirrored)
-        return read_runs(self.handle, glyphs, self.frame, self._fonts)
+        runs = read_runs(self.handle, glyphs, self.frame, self._fonts)
+        if runs and (moved := with_marks_in_place(glyphs, runs)):
+            return read_runs(self.handle, moved, self.frame, self._fonts)
+        return runs
 
     def fragments(self, runs: list[Run]) -> list[Fragment]:
         fragments = to_fragments(runs)

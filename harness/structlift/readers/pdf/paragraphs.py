@@ -19,6 +19,7 @@ BULLET = re.compile(r"[•●○◦▪■□◆◇►▶➢✓·\ue000-\uf8ff]|[
 _ENDS_IN_PAGE_NUMBER = re.compile(r"[.…·] ?[.…·] ?[.…·] ?[.…·] ?\w{0,5}$")
 _BREAKS = f"{HYPHENS}–—/"
 _USUAL_LEADING = 1.2
+_FULL = 0.8
 
 
 @dataclass(slots=True)
@@ -54,14 +55,22 @@ class Typesetting:
         text = "".join([*map(self._ended, lines, lines[1:]), lines[-1].text])
         return Paragraph(lines, mend(text), around([line.box for line in lines]))
 
+    def unwrapped(self, paragraph: Paragraph, width: float) -> list[Paragraph]:
+        """Short lines that only looked like a paragraph until the `width` that they had was known."""
+        groups = [paragraph.lines[:1]]
+        for above, line in pairwise(paragraph.lines):
+            had_room = above.right - above.left + _first_word_width(line) < _FULL * width
+            if had_room and (line.text[0].isupper() or line.text[0] == "(") and not _is_broken(above.text):
+                groups.append([])
+            groups[-1].append(line)
+        return list(map(self.paragraph, groups)) if groups[1:] else [paragraph]
+
     def _ended(self, line: Fragment, following: Fragment) -> str:
         text = line.text
         if _is_broken(text) and following.top > line.top + line.size / 2:
-            return (
-                self._hyphenation.join(mend(text[:-1]) + text[-1], mend(following.text))
-                if text[-1] in HYPHENS
-                else text
-            )
+            if text[-1] not in HYPHENS:
+                return text
+            return self._hyphenation.join(mend(text[:-1]) + text[-1], mend(following.text))
         return text if text[-1] > "~" and is_unspaced(text[-1]) and is_unspaced(following.text) else f"{text} "
 
 
@@ -86,7 +95,12 @@ def paragraphs(fragments: list[Fragment], typesetting: Typesetting) -> list[Para
 
 def _opens_item(line: Fragment, lines: list[Fragment]) -> bool:
     is_next_number = opens_with_number(line.text) and opens_with_number(lines[0].text)
-    return bool(is_next_number or BULLET.match(line.text))
+    return bool(is_next_number or BULLET.match(line.text) or line.text[0] == "^")
+
+
+def _first_word_width(line: Fragment) -> float:
+    characters = 2 if is_unspaced(line.text) else len(line.text.partition(" ")[0]) + 1
+    return (line.right - line.left) * characters / len(line.text)
 
 
 def _breaks_mid_sentence(above: Fragment, line: Fragment) -> bool:
@@ -116,7 +130,5 @@ def _continues(lines: list[Fragment], line: Fragment, width: float, typesetting:
     if len(lines) > 1 and line.left - above.left > 0.8 * size and abs(above.left - lines[-2].left) < 0.3 * size:
         return line.text[0].islower()
     # A line that had room for the next word was ended on purpose.
-    first_word = 2 if is_unspaced(line.text) else len(line.text.partition(" ")[0]) + 1
-    needed = (line.right - line.left) * first_word / len(line.text)
     room = max(line.right - above.right, width - (above.right - above.left) - 2 * size)
-    return room < needed + 1.5 * size or (line.text[0].islower() and above.text[-1] not in ".:;")
+    return room < _first_word_width(line) + 1.5 * size or (line.text[0].islower() and above.text[-1] not in ".:;")
