@@ -120,11 +120,11 @@ class Placer:
         matches = filter(None, (best_match(self._index, key[first:], window, least) for window in windows))
         if (match := max(matches, key=lambda match: match.share, default=None)) is None:
             return []
-        # Reports repeat their sentences with other figures.
+        # Reports repeat their sentences with other figures. One alone may be a page number.
         wanted = key[first + match.pieces[0].first :]
         printed = self._index.folded[slice(*self._index.around(match.extent, _LONGEST_GAP))]
         numbers = [number for number in map(fold, _NUMBER.findall(text)) if number in wanted]
-        if 2 * sum(number in printed for number in numbers) < len(numbers):
+        if (absent := sum(number not in printed for number in numbers)) > 1 and 2 * absent > len(numbers):
             return []
         return [run for piece in match.pieces for run in self._agreeing(key, piece, first)]
 
