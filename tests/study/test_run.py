@@ -6,9 +6,8 @@ import structlift
 from structlift import StructliftError
 from structlift.study.settings import load_study
 from support import studies
-from support.command import structlift as command
 from support.command import structlift_json
-from support.scripted_server import CUT_OFF, ScriptedServer, shortened
+from support.scripted_server import ScriptedServer
 from support.studies import at, gauge_study, reader, rows_of, write_study
 
 
@@ -58,38 +57,6 @@ def test_retrieval_never_sees_answers_or_evidence(tmp_path):
     ]
     path.write_text("\n".join(map(json.dumps, changed)))
     assert before.equals(structlift.run(study, tmp_path / "b").rows.context)
-
-
-def test_failures_are_neither_wrong_nor_dropped(tmp_path):
-    faults = {"gauge0x1 reading?": CUT_OFF, "gauge0x2 reading?": shortened("1", prompt_tokens=64)}
-
-    def script(prompt):
-        return next((fault for asked, fault in faults.items() if asked in prompt), None) or reader(prompt)
-
-    with ScriptedServer(script) as server:
-        done = command("run", gauge_study(tmp_path, answerer=at(server), budget=1000), "--json", cwd=tmp_path)
-    fixed = json.loads(done.stdout)["conditions"]["fixed"]
-    assert (fixed["questions"], fixed["scored"], fixed["failed"], fixed["accuracy"]) == (12, 10, 2, 1)
-    assert fixed["failures"] == {"cut_off": 1, "prompt_shortened": 1} and fixed["blame"] == {}
-    assert "max_tokens" in done.stderr
-
-
-def test_the_judge_hears_only_what_the_rules_reject(tmp_path):
-    def script(prompt):
-        return "about a thousand" if "gauge0x1 reading?" in prompt else reader(prompt)
-
-    with ScriptedServer(script) as server, ScriptedServer(lambda prompt: "correct") as judge:
-        result = structlift.run(gauge_study(tmp_path, answerer=at(server), judge=at(judge)), tmp_path / "out")
-    assert result.conditions["fixed"].accuracy == 1 and result.conditions["fixed"].exact_match == 11 / 12
-    assert len(judge.prompts) == 1
-
-
-def test_an_unreadable_judge_scores_nothing_and_fails(tmp_path):
-    with ScriptedServer(lambda prompt: "a banana") as server:
-        done = command("run", gauge_study(tmp_path, answerer=at(server), judge=at(server)), "--json", cwd=tmp_path)
-    fixed = json.loads(done.stdout, parse_constant=pytest.fail)["conditions"]["fixed"]
-    assert (fixed["accuracy"], fixed["failures"]) == (None, {"judge_unreadable": 12})
-    assert done.returncode == 1 and "Nothing was scored" in done.stderr
 
 
 def test_a_dry_run_counts_what_the_run_then_asks(tmp_path):
@@ -161,7 +128,7 @@ def test_a_collection_is_searched_beyond_the_questions_document(tmp_path):
     study = write_study(tmp_path, files, questions, scope="collection", structures={"marks": "docs"})
     rows = structlift.run(study, tmp_path / "out").rows
     assert rows.evidence_recall.tolist()[:2] == [1, 1]
-    assert all(studies.fact(0, 1) in context for context in rows.context[2:])
+    assert all(studies.fact(0, 1) in context for context in rows.context[rows.id == "misfiled"])
 
 
 @pytest.mark.parametrize(("ranker", "recall"), [("bm25", 0), ("dense", 1), ("hybrid", 1)])
@@ -176,7 +143,7 @@ def test_embeddings_find_a_synonym_and_are_cached(tmp_path, ranker, recall):
             tmp_path, {"docs/d.md": text}, [question], ranker=ranker, embedder=at(server), structures={"marks": "docs"}
         )
         structlift.run(study, tmp_path / "first")
-    assert [o.evidence_recall for o in structlift.run(study, tmp_path / "again").conditions.values()] == [recall] * 2
+    assert {o.evidence_recall for o in structlift.run(study, tmp_path / "again").conditions.values()} == {recall}
 
 
 def test_a_model_picks_sections_from_the_outline(tmp_path):

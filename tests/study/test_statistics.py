@@ -61,3 +61,32 @@ def test_the_documents_asked_for_would_settle_it():
     total = 10 + estimate_difference(differences, np.zeros(10), np.arange(10)).more_documents
     draws = chance.normal(0.05, differences.std(ddof=1), (400, total))
     assert 0.72 < np.mean([estimate_difference(draw, 0 * draw, np.arange(total)).significant for draw in draws]) < 0.9
+
+
+@pytest.mark.parametrize("sizes", [[500] + [2] * 10, [100, 100] + [2] * 10, [55] * 7])
+def test_at_most_7_null_trials_in_100_are_significant(sizes):
+    """Structure helps on some documents as much as it harms on others."""
+    chance, documents = np.random.default_rng(0), np.repeat(np.arange(len(sizes)), sizes)
+
+    def trial():
+        helps = chance.random(len(documents)) < chance.normal(0.5, 0.25, len(sizes))[documents]
+        changes = (chance.random(len(documents)) < 0.4) * np.where(helps, 1.0, -1.0)
+        return estimate_difference(changes, 0 * changes, documents).significant
+
+    assert np.mean([trial() for _ in range(600)]) <= 0.07
+
+
+def test_the_interval_on_these_documents_is_the_paired_t_of_the_questions():
+    a, b = np.random.default_rng(0).random((2, 40))
+    found = estimate_difference(a, b, np.zeros(40, int))
+    assert found.interval is None
+    assert found.interval_here == pytest.approx(tuple(stats.ttest_rel(a, b).confidence_interval()))
+
+
+@pytest.mark.parametrize(("unasked", "holds"), [(2, True), (90, False)])
+def test_a_difference_must_hold_however_unasked_rows_would_have_come_out(unasked, holds):
+    after, before, documents = np.ones(200), (np.arange(200) % 2).astype(float), np.arange(200) // 5
+    after[:unasked] = np.nan
+    assert estimate_difference(after, before, documents).significant
+    found = estimate_difference(after, before, documents, unknown=(np.isnan(after), np.isnan(before)))
+    assert (found.significant, found.significant_here, found.unknown) == (holds, holds, unasked)

@@ -25,12 +25,17 @@ def at_rates(rates, otherwise=0.4):
     return outcome
 
 
-def plant_run(folder, outcome=None, *, documents=12, questions=10, text=TEXT, outlines=None, labellers=None, **study):
-    """`outcome(row, document, question)` edits each row. `labellers(document)` says who labelled its reference."""
+def plant_run(
+    folder, outcome=None, *, documents=12, questions=10, text=TEXT, outlines=None, labellers=None, parsed=(), **study
+):
+    """`outcome(row, document, question)` edits each row. `labellers(document)` says who labelled its reference.
+
+    The structures in `parsed` are parsers' output, and so have a `parser:NAME` condition too.
+    """
     outlines = outlines or {"gold": OUTLINE, "good": OUTLINE, "poor": OUTLINE[:1]}
     settings = {"documents": "d", "questions": "q", "structures": dict.fromkeys(outlines, "s"), "reference": "gold"}
     study = Study.model_validate(settings | study)
-    parts = {name: ["outline"] for name in study.structures}
+    parts = {name: ["outline", *["parsed"] * (name in parsed)] for name in study.structures}
     conditions = (plan_ablation if study.ablation else plan_conditions)(study, parts)
     with writing_run(folder, make_recipe(study, [], None), True) as writer:
         for document in range(documents):
@@ -75,4 +80,5 @@ def _row(doc, number, condition):
         evidence_recall=1.0,
         status="ok",
         reply="42",
+        decided_by="rules",
     )
