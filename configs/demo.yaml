@@ -5,4 +5,5 @@ structures:
   reference: {path: ../structures/reference}
   rules: {recover: rules}
 reference: reference
+conditions: [defaults, plain]
 budget: 512 # The embedded model slows sharply on longer prompts.

@@ -8,20 +8,37 @@ from structlift.errors import StructliftError
 if TYPE_CHECKING:
     from structlift.answering.grading import grade
     from structlift.api import run
+    from structlift.integrations.from_study import index_from_study
     from structlift.readers import read
+    from structlift.retrieval.index import Index
+    from structlift.scoring.collection.run import score
     from structlift.scoring.formula import formula_cdm
     from structlift.scoring.outline import outline_teds
     from structlift.scoring.table import table_teds
 
-__all__ = ["StructliftError", "formula_cdm", "grade", "outline_teds", "read", "run", "table_teds"]
+__all__ = [
+    "Index",
+    "StructliftError",
+    "formula_cdm",
+    "grade",
+    "index_from_study",
+    "outline_teds",
+    "read",
+    "run",
+    "score",
+    "table_teds",
+]
 
 # Each name is imported on first use, so that the command line starts without the numeric libraries.
 _HOMES = {
+    "Index": "retrieval.index",
     "formula_cdm": "scoring.formula",
     "grade": "answering.grading",
+    "index_from_study": "integrations.from_study",
     "outline_teds": "scoring.outline",
     "read": "readers",
     "run": "api",
+    "score": "scoring.collection.run",
     "table_teds": "scoring.table",
 }
 

@@ -1,8 +1,8 @@
 import pytest
 import yaml
-from support.studies import gauge_study
 
 import structlift
+from support.studies import gauge_study
 
 
 @pytest.fixture

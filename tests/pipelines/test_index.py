@@ -8,12 +8,12 @@ from pathlib import Path
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from support.command import structlift as command
-from support.scripted_server import ScriptedServer
-from support.studies import at, fact, filler, gauge_study, write_study
 
 import structlift
 from structlift import Index, StructliftError
+from support.command import structlift as command
+from support.scripted_server import ScriptedServer
+from support.studies import at, fact, filler, gauge_study, write_study
 
 ROWS = "\n".join(f"| {filler(row, 3)} | {100 + row} |" for row in range(30))
 REPORT = f"""<!-- page 1 -->

@@ -7,12 +7,12 @@ import pytest
 from langchain_core.documents import Document
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 from rank_bm25 import BM25Okapi
-from support.command import structlift as command
-from support.scripted_server import ScriptedServer
-from support.studies import at, fact, filler, gauge_study, question, reader, rows_of
 
 import structlift
 from structlift.retrieval.tokens import TokenCounter, count_tokens
+from support.command import structlift as command
+from support.scripted_server import ScriptedServer
+from support.studies import at, fact, filler, gauge_study, question, reader, rows_of
 
 ASKED = [(doc, number) for doc in range(3) for number in range(4)]
 

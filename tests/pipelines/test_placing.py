@@ -6,10 +6,10 @@ import textwrap
 from hypothesis import given
 from hypothesis import strategies as st
 from langchain_text_splitters import RecursiveCharacterTextSplitter
-from support.studies import filler
 
 from structlift.pipelines.placing import Placer
 from structlift.text.folding import fold
+from support.studies import filler
 
 PARAGRAPHS = [filler(number, 40) for number in range(40)]
 TEXT = "\n\n".join(["Annual results", *PARAGRAPHS])

@@ -25,7 +25,9 @@ def figures(output, condition):
 
 def test_every_width_shows_the_same_figures_and_keeps_within_it(printed):
     whole = figures(printed(200), "toc:good")
-    assert [word for word in whole if not re.search(r"[\[\]]", word)] == "65.0 100.0 500 +25.0* -20.0* 56%".split()
+    assert [
+        word for word in whole if not re.search(r"[\[\]]", word)
+    ] == "65.0 100.0 0.0 500 +25.0* +25.0* -20.0* 56%".split()
     for width in (50, 80, 120):
         output = printed(width)
         assert figures(output, "toc:good") == whole
@@ -42,7 +44,7 @@ def test_columns_with_nothing_measured_are_left_out(printed):
         row.status, row.reply = "unasked", None
 
     output = printed(120, unasked, answerer="none")
-    assert "Recall %" in output and not re.search(r"Accuracy|Failed|Recovered|None|nan", output)
+    assert "Evidence recall %" in output and not re.search(r"Accuracy|Not asked|Recovered|None|nan", output)
 
 
 def test_counts_appear_once_any_row_failed(printed):
@@ -51,7 +53,7 @@ def test_counts_appear_once_any_row_failed(printed):
         row.status, row.correct = ("timeout", None) if failed else ("ok", True)
 
     output = printed(120, one_failure)
-    assert re.search(r"Scored +Failed", output) and figures(output, "fixed")[-2:] == ["119", "1"]
+    assert re.search(r"Scored +No answer +Not asked", output) and figures(output, "fixed")[-3:] == ["119", "0", "1"]
 
 
 def test_ablation_tables_keep_users_text_as_text(printed):

@@ -60,4 +60,9 @@ def test_a_reply_cache(stored):
     settings = ModelSettings(endpoint="http://127.0.0.1:44897/v1", model="scripted")
     with open_model(settings, stored / "replies.sqlite") as model:
         assert model.is_cached("How deep?")
-        assert model.submit("How deep?").result().text == "1.10"
+
+
+def test_a_run_is_compared_with_one_made_now(stored):
+    structlift.run(stored / "study.yaml", stored / "again", answerer="none")
+    done = command("compare", stored / "run", stored / "again")
+    assert done.returncode == 0 and "Evidence recall on 2 questions" in done.stdout

@@ -11,10 +11,10 @@ from support.scripted_server import ScriptedServer
 from support.studies import at, gauge_study, reader, rows_of, write_study
 
 
-def test_demo_shows_seven_conditions_within_one_budget(tmp_path):
+def test_demo_shows_eight_conditions_within_one_budget(tmp_path):
     conditions = structlift_json("demo", "--answerer", "none", cwd=tmp_path)["conditions"]
     uses = ("toc", "relations", "toc+relations")
-    assert list(conditions) == ["fixed", *(f"{use}:{name}" for use in uses for name in ("reference", "rules"))]
+    assert list(conditions) == ["fixed", *(f"{use}:{name}" for use in uses for name in ("reference", "rules")), "plain"]
     for outcome in conditions.values():
         assert (outcome["questions"], outcome["failed"], outcome["accuracy"]) == (30, 0, None)
         assert outcome["evidence_recall"] > 0.5 and 500 < outcome["context_tokens"] <= 512

@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 import structlift
+from structlift.cli.chunks import chunks
 from structlift.cli.compare import compare
 from structlift.cli.diff import diff
 from structlift.cli.draft_questions import draft_questions
@@ -20,6 +21,11 @@ from structlift.cli.run import ablate, demo, report, run
 from structlift.cli.score import score
 from structlift.errors import StructliftError
 
+_COMMANDS = (
+    *(demo, init, run, compare, report, ablate, chunks),
+    *(draft_questions, review, score, diff, inspect, recover),
+)
+
 app = typer.Typer(
     help="Measure how much a document's structure lifts RAG answers, and how much of that lift a parser delivers.",
     no_args_is_help=True,
@@ -27,7 +33,7 @@ app = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (demo, run, ablate, report, compare, score, diff, inspect, recover, init, draft_questions, review):
+for command in _COMMANDS:
     app.command(command.__name__.replace("_", "-"))(command)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -39,8 +39,11 @@ Against = Annotated[
 Tolerance = Annotated[float, typer.Option(metavar="SHARE", min=0, help="The fall that --against allows.")]
 
 
-def _study_command(name: str, description: str, which: Any, *, ablating: bool = False) -> Callable[..., None]:
-    """The three commands that run a study take the same options. `which` is the parameter that gives the study."""
+def _study_command(
+    name: str, description: str, *, is_sample: bool = False, ablating: bool = False
+) -> Callable[..., None]:
+    """The three commands that run a study take the same options."""
+    which = _SAMPLE_STUDY if is_sample else NAMED_STUDY
 
     def command(
         study: Path = which,
@@ -85,7 +88,7 @@ def _study_command(name: str, description: str, which: Any, *, ablating: bool = 
             result = run_study(settings, out or free_folder(study.stem), limit, options, force, study.stem)
 
         summary, usage = result.summary, result.usage
-        print_json(result.as_json()) if json else _show(summary)
+        print_json(result.as_json()) if json else _show(summary, is_sample)
         if summary.headline == "accuracy":
             say(f"Requests: {usage.requests:,} made, {usage.cache_hits:,} answered from the cache.")
         say(f"Report: {result.folder / 'report.html'}")
@@ -130,10 +133,11 @@ def _saying_how_to_resume() -> Iterator[None]:
         raise StructliftError(f"{error}. {resume}") from None
 
 
-def _show(summary: "Summary") -> None:
+def _show(summary: "Summary", is_sample: bool = False) -> None:
+    from structlift.report.demo import print_demo
     from structlift.report.terminal import print_summary
 
-    print_summary(summary)
+    print_demo(summary) if is_sample else print_summary(summary)
 
 
 def _show_estimate(estimate: "CostEstimate", json: bool) -> None:
@@ -170,8 +174,6 @@ def _require_scores(summary: "Summary") -> None:
         raise StructliftError("The model answered nothing: see above.")
 
 
-run = _study_command("run", "Run a study: QA accuracy and evidence recall under each structure condition.", NAMED_STUDY)
-ablate = _study_command(
-    "ablate", "Run a study with its damage curves, repair ranking and sweeps.", NAMED_STUDY, ablating=True
-)
-demo = _study_command("demo", "Run the bundled sample study.", _SAMPLE_STUDY)
+run = _study_command("run", "Run a study: QA accuracy and evidence recall under each structure condition.")
+ablate = _study_command("ablate", "Run a study with its damage curves, repair ranking and sweeps.", ablating=True)
+demo = _study_command("demo", "Run the bundled sample study.", is_sample=True)

@@ -9,6 +9,8 @@ from typing import Any, get_args
 
 import orjson
 
+from structlift.llm import encoders
+from structlift.llm.encoders_weights import Checkpoint
 from structlift.readers import Entry
 from structlift.remembering import file_digest
 from structlift.study.inputs import Case
@@ -39,12 +41,17 @@ def make_recipe(study: Study, cases: Sequence[Case], limit: int | None) -> Recip
     files = (name for name, source in study.structures.items() if not source.recover)
     models = {"answerer": study.answerer, "judge": study.judge_model}
     models |= {"embedder": study.embedder, "assistant": study.assistant}
+    described = {role: model and model.recipe() for role, model in models.items()}
+    if "neural" in study.rankers:
+        described["reranker"] = _checkpoint(encoders.CROSS_ENCODER)
+    if study.embedder.embedded if study.embedder else "neural" in study.rankers:
+        described["embedder"] = _checkpoint(encoders.EMBEDDER)
     settings["parsers"] = {name: parser.recipe() for name, parser in study.parsers.items()}
     settings["pipelines"] = {name: pipeline.recipe() for name, pipeline in study.pipelines.items()}
     return {
         "version": version("structlift"),
         "settings": settings | {"limit": limit},
-        "models": {role: model and model.recipe() for role, model in models.items()},
+        "models": described,
         "prompts": {name: _hash([study.prompt(name).encode()]) for name in get_args(PromptName)},
         "data": {
             "documents": entries_hash(case.document for case in cases),
@@ -63,6 +70,10 @@ def differences(earlier: object, later: object, place: str = "") -> Iterator[str
             yield from differences(earlier.get(key), later.get(key), f"{place}.{key}" if place else key)
     elif earlier != later:
         yield f"{place}: {orjson.dumps(earlier).decode()} then, {orjson.dumps(later).decode()} now"
+
+
+def _checkpoint(checkpoint: Checkpoint) -> dict[str, Any]:
+    return {"model": checkpoint.repository, "revision": checkpoint.revision}
 
 
 def _hash(pieces: Iterable[bytes]) -> str:

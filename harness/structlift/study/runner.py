@@ -11,10 +11,11 @@ from typing import Self, TypeVar, get_args
 
 from structlift.answering.picking import Picker
 from structlift.errors import InputError, StructliftError
-from structlift.llm import Model, ModelSettings, open_model
+from structlift.llm import Model, ModelSettings, encoders, open_model
 from structlift.parallel import map_documents
 from structlift.recovery.damage import Part
 from structlift.retrieval.languages import check_language
+from structlift.retrieval.matching import Embed
 from structlift.retrieval.packing import render
 from structlift.study.ablation import plan_ablation
 from structlift.study.asking import answer
@@ -24,7 +25,7 @@ from structlift.study.conditions import Condition, Held, Parts, plan_conditions
 from structlift.study.folder import RunWriter
 from structlift.study.inputs import Case, Say
 from structlift.study.preparation import Prepared, prepare
-from structlift.study.searching import Searched, search
+from structlift.study.searching import Searched, open_pipelines, search
 from structlift.study.settings import Study
 from structlift.study.survey import Findings, Survey
 
@@ -35,6 +36,7 @@ Progress = Callable[[str, int, int], None]
 
 # Work is counted in bytes read. A condition adds a share of that, and a row as much as so many bytes.
 _CONDITION_SHARE, _BYTES_PER_ROW = 0.1, 200
+_NEURAL_WORK = 30
 _WORTH_STARTING_WORKERS = 20_000_000
 
 
@@ -66,6 +68,7 @@ class Runner:
         possible = (everything, everything - {"text"})
         self.conditions = [c for parts in possible for c in self._plan(dict.fromkeys(study.structures, parts))]
         self._require_models()
+        self._pipelines = None if options.offline else open_pipelines(study, cases, options.say)
         self._spread = len(cases) > 1 and self._work() > _WORTH_STARTING_WORKERS
 
     def __enter__(self) -> Self:
@@ -111,18 +114,20 @@ class Runner:
         self.conditions = self._plan({name: totals.parts for name, totals in survey.structures.items()})
 
     def searched(self) -> Iterator[Searched]:
-        study, conditions, embed, picker = self._study, self.conditions, None, None
-        if not self._options.offline:
-            if study.embedder and self._embeds:
-                embed = self.model(study.embedder).embed
-            if study.helper_model and self._picks:
-                picker = Picker(self.model(study.helper_model), study.prompt("pick_sections"))
+        study, is_online = self._study, not self._options.offline
+        embed: Embed | None = None
+        if study.embedder and self._embeds and is_online:
+            embed = encoders.embed if study.embedder.embedded else self.model(study.embedder).embed
+        picker = None
+        if study.helper_model and self._picks and is_online:
+            picker = Picker(self.model(study.helper_model), study.prompt("pick_sections"))
+        search_one = partial(search, study, self.conditions, embed=embed, picker=picker, pipelines=self._pipelines)
         self._spool.seek(0)
         packed = (pickle.load(self._spool) for _ in self._cases)
         if study.scope == "collection":
-            return iter([search(study, conditions, as_collection(map(pickle.loads, packed)), embed, picker)])
-        work = partial(_search_packed, partial(search, study, conditions, embed=embed, picker=picker))
-        return self._map(work, packed, here=bool(embed or picker))
+            return iter([search_one(as_collection(map(pickle.loads, packed)))])
+        stays_here = self._embeds_at_endpoint or picker or study.pipelines
+        return self._map(partial(_search_packed, search_one), packed, here=bool(stays_here))
 
     def write(self, writer: RunWriter) -> None:
         def stored(documents: Iterator[Searched]) -> Iterator[Searched]:
@@ -150,7 +155,11 @@ class Runner:
     @property
     def preparing_requests(self) -> list[str]:
         """The kinds of request that come before the answers."""
-        needs = {"llm recovery": self._recovers_by_model, "embeddings": self._embeds, "picking sections": self._picks}
+        needs = {
+            "llm recovery": self._recovers_by_model,
+            "embeddings": self._embeds_at_endpoint,
+            "picking sections": self._picks,
+        }
         return [kind for kind, needed in needs.items() if needed]
 
     @property
@@ -159,8 +168,11 @@ class Runner:
 
     @property
     def _embeds(self) -> bool:
-        swept = self._study.ablation.sweep.ranker if self._study.ablation else ()
-        return bool({"dense", "hybrid"} & {self._study.ranker, *swept})
+        return bool({"dense", "hybrid"} & self._study.rankers)
+
+    @property
+    def _embeds_at_endpoint(self) -> bool:
+        return self._embeds and self._study.embedder is not None and not self._study.embedder.embedded
 
     @property
     def _picks(self) -> bool:
@@ -169,6 +181,7 @@ class Runner:
     def _work(self) -> float:
         size = sum({entry.paths: entry.size for case in self._cases for entry in case.entries}.values())
         conditions = len({condition.name for condition in self.conditions})
+        size *= 1 if self._study.rankers == {"bm25"} else _NEURAL_WORK
         return size + conditions * (size * _CONDITION_SHARE + self.question_count * _BYTES_PER_ROW)
 
     def _plan(self, parts: Parts) -> list[Condition]:
@@ -178,8 +191,8 @@ class Runner:
         study, endpoint = self._study, "{endpoint: URL, model: NAME}"
         if (self._recovers_by_model or self._picks) and study.helper_model is None:
             raise StructliftError(f"`recover: llm` and `pick:` need an endpoint: set `assistant: {endpoint}`.")
-        if self._embeds and (study.embedder is None or study.embedder.embedded):
-            raise StructliftError(f"Dense and hybrid ranking need `embedder: {endpoint}`.")
+        if self._embeds and study.embedder is None:
+            raise StructliftError(f"Dense and hybrid ranking need `embedder: embedded` or `embedder: {endpoint}`.")
         if study.judge and study.judge.embedded:
             raise StructliftError(f"The embedded model cannot judge: set `judge: {endpoint}`.")
 

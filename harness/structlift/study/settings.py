@@ -196,6 +196,10 @@ class Study(Settings):
             return None
         return self.judge if "judge" in self.model_fields_set else self.helper_model
 
+    @property
+    def rankers(self) -> set[str]:
+        return {self.ranker, *(self.ablation.sweep.ranker if self.ablation else ())}
+
     def refuse_code(self) -> None:
         """A study file is data, and may have come from anywhere."""
         named = [f"parsers.{name}" for name, parser in self.parsers.items() if parser.names_code]
