@@ -1,7 +1,7 @@
 """How every reader assembles a document."""
 
 from structlift.model.document import Block, Document, Kind, Style
-from structlift.model.geometry import Box, Span
+from structlift.model.geometry import Box, Span, on_page
 from structlift.model.overlay import Overlay, Relation, Section
 from structlift.model.structure import ROLES, LabelledBy, Role
 
@@ -18,6 +18,7 @@ class DocumentBuilder:
         self._blocks: list[Block] = []
         self._links: dict[tuple[int, Role], set[int]] = {}
         self._joins: list[tuple[int, int]] = []
+        self._notices: dict[str, None] = {}
         self._length = 0
 
     def add(
@@ -35,7 +36,7 @@ class DocumentBuilder:
         if not text and kind not in _KEPT_WHEN_EMPTY:
             return None
         end = self._length + len(text)
-        self._blocks.append(Block(kind, self._length, end, page, bbox, level, markup, style))
+        self._blocks.append(Block(kind, self._length, end, page, bbox and on_page(bbox), level, markup, style))
         self._texts.append(text)
         self._length = end + len(_GAP)
         return len(self._blocks) - 1
@@ -48,6 +49,10 @@ class DocumentBuilder:
         """Record that block `second` continues block `first`."""
         if first is not None and second is not None:
             self._joins.append((first, second))
+
+    def notice(self, sentence: str) -> None:
+        """Tell the user, once, of something that had to be guessed or left out."""
+        self._notices[sentence] = None
 
     def build(
         self, id: str, format: str, *, pages: int = 0, has_links: bool = False, labelled_by: LabelledBy = "parser"
@@ -63,7 +68,8 @@ class DocumentBuilder:
         joins = tuple((blocks[first].span, blocks[second].span) for first, second in self._joins)
         pages = max(pages, max((block.page or 0 for block in blocks), default=0))
         overlay = Overlay(sections, relations, joins)
-        return Document(id, _GAP.join(self._texts), tuple(blocks), format, pages, overlay, labelled_by)
+        text = _GAP.join(self._texts)
+        return Document(id, text, tuple(blocks), format, pages, overlay, labelled_by, notices=tuple(self._notices))
 
     def _relations(self) -> list[Relation]:
         return [

@@ -17,6 +17,17 @@ class Span(NamedTuple):
 Box = tuple[float, float, float, float]
 
 
+def on_page(box: Box) -> Box | None:
+    """`box` cut to the page. One that lies more than a page away, or holds no number, says nothing."""
+    left, top, right, bottom = box
+    if 0 <= left <= right <= 1000 and 0 <= top <= bottom <= 1000:
+        return box
+    if not all(-1000 <= edge <= 2000 for edge in box):
+        return None
+    left, top, right, bottom = (min(max(edge, 0), 1000) for edge in box)
+    return min(left, right), min(top, bottom), max(left, right), max(top, bottom)
+
+
 def iou(a: Box, b: Box) -> float:
     shared = max(min(a[2], b[2]) - max(a[0], b[0]), 0) * max(min(a[3], b[3]) - max(a[1], b[1]), 0)
     union = (a[2] - a[0]) * (a[3] - a[1]) + (b[2] - b[0]) * (b[3] - b[1]) - shared

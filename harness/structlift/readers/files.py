@@ -22,7 +22,13 @@ class File:
     def __init__(self, path: Path, window: tuple[int, int] | None = None) -> None:
         self.path = path
         self.suffix = path.suffix.lower()
+        self.is_self_contained = True  # Whether its bytes and built-in code alone decide what is read.
         self._window = window
+
+    def beside(self, path: Path) -> "File | None":
+        """Another file that the reading depends on, if it is there."""
+        self.is_self_contained = False
+        return File(path) if path.is_file() else None
 
     @cached_property
     def head(self) -> str:
@@ -88,6 +94,8 @@ def reading(path: Path, what: str = "the file") -> Iterator[None]:
         raise InputError(path, str(error)) from None
     except OSError as error:
         raise InputError(error.filename or path, error.strerror or str(error)) from None
+    except RecursionError:
+        raise InputError(path, f"{what} is nested too deeply") from None
     except KeyError as error:
         raise InputError(path, f"{what} lacks the key {error}") from error
     except (TypeError, ValueError, AttributeError, IndexError, ArithmeticError) as error:

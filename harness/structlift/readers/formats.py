@@ -42,7 +42,7 @@ READERS: dict[str, tuple[str, ...]] = {
     ".html": ("html",),
     ".htm": ("html",),
     ".xhtml": ("html",),
-    ".txt": _TEXT,
+    ".txt": ("parsers.deepseek", "plain", "markdown"),
     ".pdf": ("pdf",),
     ".yaml": ("structure_file",),
     ".yml": ("structure_file",),

@@ -8,10 +8,10 @@ from structlift.model import Document, DocumentBuilder, Kind, Role
 from structlift.readers.files import File
 from structlift.readers.latex import latex_to_text
 from structlift.readers.table_blocks import add_table_element
-from structlift.readers.trees import Element, mark_up_inline, parse_html
+from structlift.readers.trees import Element, shown_html
 from structlift.text.apparatus import note_role
 
-_HEADINGS = {f"h{level}": level for level in range(1, 7)}
+_HEADINGS = {f"h{level}": level for level in range(1, 10)}
 _KINDS = {
     **dict.fromkeys(_HEADINGS, Kind.HEADING),
     "li": Kind.LIST_ITEM,
@@ -23,7 +23,7 @@ _BLOCKS = frozenset(
     """address article aside blockquote body center dd details div dl dt fieldset figure footer form header hr main
     ol p section summary table td th tr ul""".split()
 ).union(_KINDS)
-_UNSEEN = frozenset("head script style template noscript nav svg button select iframe rp rt".split())
+_UNSEEN = frozenset("nav svg button iframe".split())
 _UNSEEN_ROLES = frozenset({"navigation", "banner", "contentinfo", "search"})
 _PERMALINKS = frozenset({"¶", "#", "🔗"})
 
@@ -33,7 +33,7 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, id: str) -> Document:
-    root = parse_html(file.text)
+    root = shown_html(file.text)
     for furniture in root.xpath("body/footer | body[.//main]/header[not(.//main)]"):
         furniture.clear(keep_tail=True)
     builder = DocumentBuilder()
@@ -42,8 +42,7 @@ def read(file: File, id: str) -> Document:
 
 
 def add_html(builder: DocumentBuilder, root: Element, page: int | None = None, *, in_markdown: bool = False) -> None:
-    """Add the blocks under `root`. Inside Markdown, line ends and LaTeX mean what they do around it."""
-    mark_up_inline(root)
+    """Add the blocks under `root`, from `shown_html`. Inside Markdown, line ends and LaTeX mean what they do around it."""
     _Walk(builder, page, in_markdown).run(root)
 
 
@@ -85,7 +84,7 @@ class _Walk:
     def start(self, element: Element) -> bool:
         """Gives whether the walk goes on into the element."""
         tag, kind = element.tag, self.open[-1][1]
-        if tag in _UNSEEN or element.get("hidden") is not None or element.get("role") in _UNSEEN_ROLES:
+        if tag in _UNSEEN or element.get("role") in _UNSEEN_ROLES:
             return False
         if tag == "br":
             self.parts.append("\n")
@@ -119,6 +118,7 @@ class _Walk:
         elif tag in {"ol", "ul"}:
             self.numbers.append(_number(element.get("start"), 1) if tag == "ol" else None)
         elif tag == "li" and self.numbers and (number := self.numbers[-1]) is not None:
+            number = _number(element.get("value"), number)
             self.marker, self.numbers[-1] = f"{number}. ", number + 1
         elif tag == "li":
             self.marker = "- "

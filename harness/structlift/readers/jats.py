@@ -1,7 +1,6 @@
 """JATS articles, as PubMed Central and publishers give them. The tree is respelled as HTML and read as that."""
 
 import re
-from html.entities import html5
 
 from lxml import etree
 
@@ -9,7 +8,8 @@ from structlift.errors import InputError
 from structlift.model import Document, DocumentBuilder
 from structlift.readers.files import File
 from structlift.readers.html import add_html
-from structlift.readers.trees import Element, set_text
+from structlift.readers.trees import Element, mark_up_inline, set_text
+from structlift.readers.xml import parse_xml
 
 _SECTIONS = ("sec", "abstract", "trans-abstract", "ack", "app", "ref-list", "glossary", "notes", "boxed-text")
 _FLOATS = ("table-wrap", "fig", "fig-group", "table-wrap-group")
@@ -47,26 +47,14 @@ def read(file: File, id: str) -> Document:
     _respell_formulas(page)
     _respell_floats(page)
     _respell_text(page)
+    mark_up_inline(page)
     builder = DocumentBuilder()
     add_html(builder, page)
     return builder.build(id, "jats", has_links=True, labelled_by="author")
 
 
 def _article(file: File) -> Element:
-    """No DTD or entity is ever loaded or expanded; the standard character names are filled in."""
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
-    try:
-        root = etree.fromstring(file.bytes, parser)
-    except etree.XMLSyntaxError as error:
-        raise InputError(file.path, f"not valid XML: {error.msg}") from None
-    entity: Element
-    for entity in list(root.iter(etree.Entity)):
-        character = _element("span", html5.get(f"{entity.name};", entity.text))
-        character.tail = entity.tail
-        entity.getparent().replace(entity, character)
-    for element in root.iter("{*}*"):
-        if element.tag[0] == "{":  # type: ignore[index]
-            element.tag = etree.QName(element).localname
+    root = parse_xml(file.bytes, file.path)
     articles = list(root.iter("article"))
     if len(articles) != 1:
         raise InputError(file.path, f"this holds {len(articles)} JATS articles; save one to a file")
@@ -99,10 +87,15 @@ def _respell_formulas(page: Element) -> None:
     for formula in list(page.iter("disp-formula", "inline-formula")):
         tex = formula.findtext(".//tex-math") or ""
         tex = (body[1] if (body := _TEX_BODY.search(tex)) else tex).strip().strip("$")
+        if (label := formula.find("label")) is not None:
+            number = _element("span", f"{''.join(label.itertext())} {formula.tail or ''}")
+            formula.tail = None
+            formula.addnext(number)
+            etree.strip_elements(formula, "label", with_tail=False)
         if formula.tag == "disp-formula":
             formula.set("display", "block")
         for inner in formula.iter("math"):
-            inner.tag = "span"
+            inner.tag = "mrow"
         formula.tag = "math"
         formula.set("alttext", tex)
 

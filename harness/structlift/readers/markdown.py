@@ -4,19 +4,19 @@ import re
 from typing import Any
 
 import pyromark
-from lxml.html import defs
 
 from structlift.model import Document, DocumentBuilder, Kind, Style
 from structlift.readers.fences import unfenced
 from structlift.readers.files import File
 from structlift.readers.html import add_html
-from structlift.readers.latex import math_to_text, superscript
+from structlift.readers.latex import math_to_text
 from structlift.readers.latex_tables import latex_rows
-from structlift.readers.markdown_islands import cut
+from structlift.readers.markdown_islands import DOLLAR, GUARD, cut
 from structlift.readers.table_blocks import add_html_table
 from structlift.readers.tables import Cell, table_html, table_text
-from structlift.readers.trees import parse_html
+from structlift.readers.trees import html_text, opens_tag, shown_html
 from structlift.text.scripts import DENSE
+from structlift.text.typography import Script, join_runs, superscript
 
 _OPTIONS = (
     pyromark.Options.ENABLE_TABLES
@@ -30,9 +30,17 @@ _BOLD_WITHOUT_SPACES = re.compile(rf"(?<=[{DENSE}])\*\*([^*\n]+)\*\*|\*\*([^*\n]
 _LABELLED = {"caption": Kind.CAPTION, "footnotetext": Kind.FOOTNOTE}
 _MARKUP = re.compile(r"[*_`~$\\<&\[|#\n\r\f]|^\W|^\d+[.)]")
 _LIST_MARKER = re.compile(rb"\s*(\d+[.)]|\S)")
-_HTML_TAGS = defs.tags | {"mark", "picture", "main", "figure", "figcaption", "details", "summary"}
-# In "a<b and c>d" CommonMark sees a tag; a real one has no bare words.
-_HTML_TAG = re.compile(r"\s*</?([a-zA-Z][\w-]*)(?:\s*/?>|\s[^<>=]*=|\s+(?:open|hidden|controls)\b)")
+_INLINE_MARKUP = re.compile(r"[*_`~$\\<\[|#\r\f]|&\w+;|\n[ \t\n]| \n|---")
+_OPENS_BLOCK = re.compile(r"\n[ ]*+(?=>|[-+*](?:[ ]|$)|[-=]++[ ]*$|\#[ ][a-z])", re.MULTILINE)
+# Where parsers mean Markdown to go on after a line of HTML, though CommonMark waits for a blank line.
+_ENDS_HTML = re.compile(
+    r"""<(h[1-6]|p|li|figcaption|pre|script|style)\b(?:[^<]++|<(?!/?\1\b))*+(?=</)
+    | (?P<end>(?:</(?:div|center|p|h[1-6]|figure|details|summary|[ou]l)>|^[ ]*(?:<[^<>]*+>[ ]*+)++)[ ]*\n(?![ ]*<)
+      | \n(?=\#+[ ]))""",
+    re.IGNORECASE | re.MULTILINE | re.VERBOSE,
+)
+_SCRIPTS: dict[str, Script] = {"sup": "sup", "sub": "sub", "/sup": "", "/sub": ""}
+_NO_ADDRESS = re.compile(r"[-−+$€£]?[\d.,]+%?|[a-z]|[ivx]+")
 _PIPE = re.compile(r"(?<!\\)\|")
 
 
@@ -68,7 +76,9 @@ def plain_text(markdown: str) -> str:
 
 def inline_text(markdown: str) -> str:
     """The plain text of what a parser says is one block, so that an opening `1.` or `#` is text."""
-    return plain_text(f"x {markdown}")[1:].lstrip()
+    if not _INLINE_MARKUP.search(markdown):
+        return markdown.strip()
+    return plain_text("x " + _OPENS_BLOCK.sub(f"\n{GUARD}", markdown))[1:].lstrip()
 
 
 def add_markdown(builder: DocumentBuilder, markdown: str, page: int | None = None) -> int:
@@ -83,6 +93,9 @@ def add_markdown(builder: DocumentBuilder, markdown: str, page: int | None = Non
             builder.add(Kind.TABLE, table_text(rows), on, markup=table_html(rows))
         elif name == "formula":
             builder.add(Kind.FORMULA, value, on, markup=value.strip())
+        elif name == "deep_heading":
+            marks, _, title = value.partition(" ")
+            builder.add(Kind.HEADING, plain_text(f"# {title}"), on, level=len(marks))
         elif name in _LABELLED:
             builder.add(_LABELLED[name], plain_text(value), on)
         elif value.strip():
@@ -102,14 +115,17 @@ def _is_html(text: str) -> bool:
     """A placeholder such as <bucket-name> is text."""
     if text.lstrip().startswith("<!--"):
         return "-->" in text
-    tag = _HTML_TAG.match(text)
-    return tag[1].lower() in _HTML_TAGS if tag else text.lstrip().lower().startswith("<!doctype")
+    return opens_tag(text.lstrip()) or text.lstrip().lower().startswith("<!doctype")
+
+
+def _revealed(text: str) -> str:
+    return text if text.isascii() else text.replace(DOLLAR, "$").replace(GUARD, "")
 
 
 class _Walk:
     """Turns one stretch of CommonMark events into blocks."""
 
-    def __init__(self, builder: DocumentBuilder, page: int | None, markdown: str) -> None:
+    def __init__(self, builder: DocumentBuilder, page: int | None, markdown: str, splits_html: bool = True) -> None:
         self.builder, self.page, self.markdown, self.source = builder, page, markdown, markdown.encode()
         self.kind = self.body_kind = Kind.PARAGRAPH
         self.level: int | None = None
@@ -119,8 +135,11 @@ class _Walk:
         self.after_table: list[str] = []
         self.emphasis = {"Strong": 0, "Emphasis": 0}
         self.plainly_set: set[str] = set()
-        self.raised_from: int | None = None
-        self.image_from = self.cell_end = 0
+        self.splits_html = splits_html
+        self.scripts: dict[int, Script] = {}  # From which of the parts on text is raised, lowered or neither.
+        self.image_from = self.link_from = self.cell_end = 0
+        self.address = ""
+        self.math_from: tuple[int, int] | None = None  # In the parts, and in the source.
 
     def run(self) -> None:
         event: Any
@@ -134,18 +153,17 @@ class _Walk:
             elif name in {"Start", "End"}:
                 tag = value if isinstance(value, str) else next(iter(value))
                 if tag in self.emphasis or tag == "Strikethrough":
-                    self.emphasise(tag, name == "Start", place["start"])
+                    self.emphasise(tag, name == "Start", place["start"], place["end"])
                 elif name == "Start":
                     self.start(tag, value, place["start"])
                 else:
                     self.end(tag, place["start"], place["end"])
             elif name == "InlineMath":
-                is_money = self.source[place["end"] : place["end"] + 1].isdigit()
-                self.write(f"${value}$" if is_money else math_to_text(value))
+                self.write(math_to_text(_revealed(value)))
             elif name == "DisplayMath":
-                self.display_math(value)
+                self.display_math(_revealed(value))
             elif name == "InlineHtml":
-                self.inline_html(value)
+                self.inline_html(value, place["start"])
             elif name == "FootnoteReference":
                 self.write(superscript(value))
         self.flush()
@@ -155,9 +173,12 @@ class _Walk:
         if len(self.plainly_set) < len(self.emphasis) and any(map(str.isalnum, text)):
             self.plainly_set.update(name for name, depth in self.emphasis.items() if not depth)
 
-    def emphasise(self, tag: str, opens: bool, offset: int) -> None:
-        if self.source[offset - 1 : offset].isdigit() and self.source[offset + 1 : offset + 2].isdigit():
-            self.write(chr(self.source[offset]))  # The signs of 2*3*4 and of 1~2, 3~4 are not markup.
+    def emphasise(self, tag: str, opens: bool, start: int, end: int) -> None:
+        """The signs of 2*3*4, a*b*c and 1%~2%, 3%~4% are not markup."""
+        before, sign, first, after = (self.source[at : at + 1] for at in (start - 1, start, start + 1, end))
+        is_product = (before + first).isalnum() and before and (after.isalnum() or (before + first).isdigit())
+        if is_product or (sign == b"~" != first):
+            self.write(sign.decode())
         elif tag in self.emphasis:
             self.emphasis[tag] += 1 if opens else -1
 
@@ -167,6 +188,8 @@ class _Walk:
             self.cell_end = offset
         elif tag == "Image":
             self.image_from = len(self.parts)
+        elif tag == "Link":
+            self.link_from, self.address = len(self.parts), _revealed(value[tag]["dest_url"])
         elif tag == "FootnoteDefinition":
             self.body_kind = Kind.FOOTNOTE
             self.markers.append(value[tag])
@@ -192,10 +215,12 @@ class _Walk:
             self.builder.add(Kind.PARAGRAPH, "\n".join(self.after_table), self.page)
             self.rows, self.after_table, self.plainly_set = None, [], set()
         elif tag == "Image" and self.rows is None and self.kind is not Kind.HEADING:
-            description = "".join(self.parts[self.image_from :])
+            description = _revealed("".join(self.parts[self.image_from :]))
             del self.parts[self.image_from :]
             self.flush()
             self.builder.add(Kind.FIGURE, description, self.page)
+        elif tag == "Link" and _NO_ADDRESS.fullmatch(self.address):  # As in "Loss[a](1,200)".
+            self.parts[self.link_from :] = ["[", *self.parts[self.link_from :], f"]({self.address})"]
         elif tag == "HtmlBlock":
             self.html_block()
         elif tag in {"Paragraph", "Heading", "CodeBlock", "Item", "FootnoteDefinition"}:
@@ -217,7 +242,11 @@ class _Walk:
             rows[-1] += [Cell(inline_text(cell)) for cell in _PIPE.split(beyond)]
 
     def text(self) -> str:
-        text = "".join(self.parts)
+        if self.scripts:
+            script: Script = ""
+            runs = [(part, script := self.scripts.get(at, script)) for at, part in enumerate(self.parts)]
+            self.parts, self.scripts = [join_runs(runs)], {}
+        text = _revealed("".join(self.parts))
         return _BOLD_WITHOUT_SPACES.sub(r"\1\2", text) if "**" in text and self.kind is not Kind.CODE else text
 
     def flush(self) -> None:
@@ -238,24 +267,32 @@ class _Walk:
         else:
             self.write(math_to_text(latex))
 
-    def inline_html(self, tag: str) -> None:
+    def inline_html(self, tag: str, start: int) -> None:
         name = re.sub(r"[\s>].*", "", tag[1:].lower(), flags=re.DOTALL).rstrip("/")
-        if not _is_html(tag):
+        if name == "math":
+            self.math_from = len(self.parts), start
+        elif name == "/math" and self.math_from is not None:
+            self.parts[self.math_from[0] :] = [html_text(self.source[self.math_from[1] : start].decode())]
+            self.math_from = None
+        elif not _is_html(tag):
             self.write(tag)
         elif name in {"br", "/p", "/li", "/div"}:
             self.parts.append("\n")
-        elif name == "sup":
-            self.raised_from = len(self.parts)
-        elif name == "/sup" and self.raised_from is not None:
-            self.parts[self.raised_from :] = [superscript("".join(self.parts[self.raised_from :]))]
-            self.raised_from = None
+        elif name in _SCRIPTS:
+            self.scripts[len(self.parts)] = _SCRIPTS[name]
+        elif name == "input":
+            self.write(html_text(tag))
 
     def html_block(self) -> None:
         html = "".join(self.parts)
-        if re.fullmatch(r"\s*<!--\s*image\s*-->\s*", html):
+        split = _ENDS_HTML.sub(lambda found: found[0] + "\n" * bool(found["end"]), html.rstrip())
+        if self.splits_html and split != html.rstrip() and opens_tag(html.lstrip()):
+            self.parts = []
+            _Walk(self.builder, self.page, split, splits_html=False).run()
+        elif re.fullmatch(r"\s*<!--\s*image\s*-->\s*", html):
             self.parts = []
             self.builder.add(Kind.FIGURE, "", self.page)
         elif _is_html(html):
             self.parts = []
-            add_html(self.builder, parse_html(html), self.page, in_markdown=True)
+            add_html(self.builder, shown_html(_revealed(html)), self.page, in_markdown=True)
         self.flush()

@@ -4,7 +4,11 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from structlift.readers.latex import without_fonts
+from structlift.readers.latex import formula_at, without_fonts
+from structlift.readers.visibility import is_hidden_tag
+
+# Two of Unicode's noncharacters hide text from CommonMark: one stands for `$`, the other keeps a line from opening a block.
+DOLLAR, GUARD = "\ufdd0", "\ufdd1"
 
 # Every alternative opens with a literal, which lets the search skip ordinary text quickly.
 # Code is matched only to be passed over.
@@ -18,13 +22,18 @@ _ISLAND = re.compile(
         \*?(?:\[[^\[\]\n]*+\])?[ ]?\{(?P<argument>(?:[^{}]++|\{(?:[^{}]++|\{(?:[^{}]++|\{[^{}]*+\})*+\})*+\})*+)\}
       | (?P<wrapper></?chart>|\\(?:maketitle|centering)
         | \\(?:begin|end)\{(?:abstract|center|minipage|figure\*?|table\*?)\}(?:\[[!htbpH]*+\])?(?:\{[^{}\n]*+\})?)[ ]*+$
+      | (?P<deep_heading>\#{7,20}[ ].*)
+      | (?P<not_a_block>)(?=(?:--?|[+*=])[ ]*$(?!\n[ ]{2,}[^\s\d($-]) | >=?[ ]?[$.]?\d++(?![.)][ ]) | \+[ ]\d
+        | \[[^\]^\n]++\]:[ ]*+(?!\S*(?:[/\#<]|\.[a-z]))\S)
       | \\\[(?P<brackets>(?:[^\\]++|\\[^\[\]])++)\\\][ \t]*$)
     | `(?P<code>[^`\n]++)`
     | <(?i:!--\s*+page[ _:-]*+(?:number[ :=]*+)?(?P<page_starts>\d{1,7})\s*+-->
       | (?P<page_break>---[ ]Page[ ]Split[ ]--->|!--\s*+page[ _-]?break\s*+-->)
-      | (?P<html_table>table[\s>]))
+      | (?P<html_table>table[\s>])
+      | (?P<maybe_hidden>[a-z][a-z\d]*+)\s(?=[^<>]*?(?:hidden|none))[^<>]*+>)
+    | \$(?P<dollar>\$?)
     | \f(?P<form_feed>)
-    | \\(?:(?P<latex_table>begin\{(?:tabular\*?|tabularx|longtable)\})
+    | \\(?:(?P<escaped>[$\\](?![(b])|\$) | (?P<latex_table>begin\{(?:tabular\*?|tabularx|longtable)\})
       | \((?P<inline>(?:[^\\\n]++|\\[^()\n])++)\\\))""",
     re.MULTILINE | re.VERBOSE,
 )
@@ -40,7 +49,7 @@ _OPENS_ROWS = re.compile(
 
 
 class Piece(NamedTuple):
-    """`name` is markdown, html_table, latex_table, formula, caption or footnotetext."""
+    """`name` is markdown, html_table, latex_table, formula, deep_heading, caption or footnotetext."""
 
     name: str
     value: str
@@ -68,18 +77,23 @@ def cut(markdown: str) -> tuple[list[Piece], int]:
 
 def _cut(text: str) -> Iterator[tuple[str, str]]:
     pending: list[str] = []
-    table_ends: dict[str, dict[int, int]] = {}
+    ends: dict[str, dict[int, int]] = {}
     taken = position = 0
     while found := _ISLAND.search(text, position):
         name, position = found.lastgroup or "", found.end()
         value = found[name]
-        if name in {"code", "fenced"}:
+        if name in {"code", "fenced", "escaped"}:
+            continue
+        if name in {"dollar", "inline", "not_a_block", "maybe_hidden"}:
+            respelled, position = _within_text(found, ends)
+            pending += [text[taken : found.start()], respelled]
+            taken = position
             continue
         if name in _TABLE_EDGES:
-            if name not in table_ends:
-                table_ends[name] = _table_ends(text, _TABLE_EDGES[name])
-            if found.start() in table_ends[name]:
-                position = table_ends[name][found.start()]
+            if name not in ends:
+                ends[name] = _ends(text, _TABLE_EDGES[name])
+            if found.start() in ends[name]:
+                position = ends[name][found.start()]
                 value = text[found.start() : position]
             elif _OPENS_ROWS.match(text, found.start()):  # The parser stopped in mid-table.
                 position = text.find("\n\n", position) % (len(text) + 1)
@@ -88,13 +102,10 @@ def _cut(text: str) -> Iterator[tuple[str, str]]:
                 continue
         pending.append(text[taken : found.start()])
         taken = position
-        if name == "inline":
-            pending.append(f"${value.strip()}$")
-            continue
         if name == "argument":
             name, value = found["command"], " ".join(without_fonts(value).replace("\\\\", " ").split())
-        if (respelled := _as_markdown(name, value)) is not None:
-            pending.append(f"\n\n{respelled}\n\n")
+        if (block := _as_markdown(name, value)) is not None:
+            pending.append(f"\n\n{block}\n\n")
             continue
         yield "markdown", "".join(pending)
         pending = []
@@ -105,6 +116,26 @@ def _cut(text: str) -> Iterator[tuple[str, str]]:
     yield "markdown", "".join([*pending, text[taken:]])
 
 
+def _within_text(found: re.Match[str], ends: dict[str, dict[int, int]]) -> tuple[str, int]:
+    """What CommonMark is given in place of something that it would misread, and where that ends."""
+    text, start, end = found.string, found.start(), found.end()
+    if found.lastgroup == "inline":
+        return f"${found['inline'].strip()}$", end
+    if found.lastgroup == "not_a_block":  # A nil cell, "> 65 years", "+ 5%" or "[1]: Estimated".
+        return found[0] + GUARD, end
+    if found[0] == "$":
+        formula = formula_at(text, start)
+        return (f"${formula[1].strip()}$", formula.end()) if formula else (DOLLAR, end)
+    if found[0] == "$$":
+        formula = formula_at(text, end - 1)
+        return (f"${formula[0]}", formula.end()) if formula else ("$$", end)
+    if not is_hidden_tag(found[0]):
+        return found[0], end
+    if (tag := f"<{found['maybe_hidden'].lower()}") not in ends:
+        ends[tag] = _ends(text, re.compile(rf"<(/?){tag[1:]}\b[^<>]*>", re.IGNORECASE))
+    return "", ends[tag].get(start, end)
+
+
 def _as_markdown(command: str, argument: str) -> str | None:
     """The LaTeX that Mathpix and Nougat mix into their Markdown, where Markdown can say the same."""
     if command in _HEADING_MARKS:
@@ -112,8 +143,8 @@ def _as_markdown(command: str, argument: str) -> str | None:
     return {"author": argument, "includegraphics": "![]()", "captionsetup": "", "wrapper": ""}.get(command)
 
 
-def _table_ends(text: str, edges: re.Pattern[str]) -> dict[int, int]:
-    """Where each table that is closed ends, by where it starts."""
+def _ends(text: str, edges: re.Pattern[str]) -> dict[int, int]:
+    """Where each element that is closed ends, by where it starts."""
     ends, starts = {}, []
     for edge in edges.finditer(text):
         if not edge[1]:

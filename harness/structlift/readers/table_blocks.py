@@ -4,17 +4,15 @@ from lxml import etree
 
 from structlift.model import Box, DocumentBuilder, Kind
 from structlift.readers.latex import latex_to_text
-from structlift.readers.tables import element_rows, element_text, table_html, table_text
-from structlift.readers.trees import Element, mark_up_inline, parse_html
+from structlift.readers.tables import element_rows, table_html, table_text
+from structlift.readers.trees import Element, element_text, shown_html
 
 _INLINE = frozenset("a b i u em strong span sub sup font math".split())
 
 
 def add_html_table(builder: DocumentBuilder, html: str, page: int | None, box: Box | None = None) -> int | None:
     """Add a table as a parser wrote it. Gives the index of the table itself."""
-    root = parse_html(html)
-    mark_up_inline(root)
-    return add_table_element(builder, root, page, box, markup=html.strip(), latex=True)
+    return add_table_element(builder, shown_html(html), page, box, markup=html.strip(), latex=True)
 
 
 def add_table_element(

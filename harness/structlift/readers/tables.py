@@ -10,7 +10,7 @@ from lxml import etree
 
 from structlift import limits
 from structlift.readers.latex import latex_to_text
-from structlift.readers.trees import Element, mark_up_inline, parse_html
+from structlift.readers.trees import Element, element_text, shown_html
 
 
 class Cell(NamedTuple):
@@ -67,9 +67,7 @@ def table_html(rows: Rows) -> str:
 
 
 def html_rows(html: str) -> list[list[Cell]]:
-    root = parse_html(html)
-    mark_up_inline(root)
-    return element_rows(root, latex=True)
+    return element_rows(shown_html(html), latex=True)
 
 
 def element_rows(table: Element, *, latex: bool) -> list[list[Cell]]:
@@ -92,17 +90,6 @@ def element_rows(table: Element, *, latex: bool) -> list[list[Cell]]:
     if not any(rows) and table.find(".//caption") is None and (text := element_text(table).strip()):
         return [[Cell(text)]]
     return rows
-
-
-def element_text(cell: Element) -> str:
-    if not len(cell):
-        return cell.text or ""
-    parts = []
-    for event, element in etree.iterwalk(cell, events=("start", "end")):
-        if element is not cell and element.tag in {"br", "hr", "p", "li", "div", "td", "th"}:
-            parts.append(" ")
-        parts.append((element.text if event == "start" else element is not cell and element.tail) or "")
-    return "".join(parts)
 
 
 def span_of(value: str | None) -> int:

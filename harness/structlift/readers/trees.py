@@ -1,20 +1,35 @@
 """Parsing HTML, and the plain text of its inline markup."""
 
 import re
-from html import unescape
 from typing import Any
 
 from lxml import etree
+from lxml.html import defs
 
 from structlift.errors import LimitError
-from structlift.readers.latex import math_to_text, superscript
+from structlift.readers.latex import math_to_text
+from structlift.readers.mathml import mathml_latex
+from structlift.readers.visibility import remove_hidden
+from structlift.text.typography import off_the_line
 
 Element = Any
 
-_MATH = re.compile(r"<math\b[^<>]*>([^<]*(?:<(?!/?math\b)[^<]*)*)</math>")
-_RAISED = re.compile(r"<sup>([^<]*)</sup>")
-_BREAK = re.compile(r"<br\s*/?>|</(?:p|li|div|tr)>")
-_TAG = re.compile(r"</?[a-zA-Z][^<>]*>")
+TICKED, UNTICKED = "☒", "☐"
+_TAGS = defs.tags | set("mark picture main figure figcaption details summary template dialog bdi nobr h7 h8 h9".split())
+_LINES = frozenset("br hr p li div tr td th dt dd pre blockquote caption h1 h2 h3 h4 h5 h6".split())
+# In "a<b and c>d" a parser sees a tag; a real one has no bare words.
+_TAG = re.compile(
+    r"""</?([a-zA-Z][\w:.-]*+)(?:\s*+/?>
+    | (?P<attributes>(?:\s++[\w:@.-]++)+?\s*+=(?:[^<>"']++|"[^"]*+"|'[^']*+'|["'])*+>)
+    | \s++(?i:open|hidden|controls|checked|selected|disabled|nowrap|noshade|border|reversed|async|defer|itemscope)\b[^<>]*+>)""",
+    re.VERBOSE,
+)
+_DOUBTFUL_BRACKET = re.compile(r"<(?!t[dh](?: (?:row|col)span=\"?\d+\"?)+>|/?(?:t[drh]|table|p|b|i|br|sup|div|span)>|!--|/[a-zA-Z]|(?i:!doctype|\?xml|!\[))")
+_CLOSED = re.compile(r"</([a-zA-Z][\w:.-]*)")
+_MAY_BE_HIDDEN = ("style", "hidden", "<head", "script", "<template", "<datalist", "<dialog", "<rt")
+_RAISED_STYLE = re.compile(r"vertical-align\s*:\s*(super|sub)\b|(?<![\w-])top\s*:\s*(-)[\d.]*[1-9]", re.IGNORECASE)
+_LONGEST_MARK = 12
+_VALUELESS_INPUTS = frozenset({"hidden", "password", "submit", "button", "reset", "image", "file"})
 
 
 def parse_html(html: str) -> Element:
@@ -26,14 +41,90 @@ def parse_html(html: str) -> Element:
     return etree.Element("html") if root is None else root
 
 
+def shown_html(html: str) -> Element:
+    """A tree whose `itertext` is what a reader is meant to see."""
+    root = parse_html(_with_brackets_escaped(html))
+    if any(map(html.lower().__contains__, _MAY_BE_HIDDEN)):
+        remove_hidden(root)
+        _tag_styled_scripts(root)
+    mark_up_inline(root)
+    return root
+
+
+def html_text(html: str) -> str:
+    """The text of what a parser says is one block."""
+    return element_text(shown_html(html), "\n").strip() if "<" in html or "&" in html else html
+
+
+def element_text(cell: Element, line_break: str = " ") -> str:
+    if not len(cell):
+        return cell.text or ""
+    parts = [""]
+    for event, element in etree.iterwalk(cell, events=("start", "end")):
+        if element is not cell and element.tag in _LINES and parts[-1] != line_break:
+            parts.append(line_break)
+        if text := element.text if event == "start" else element is not cell and element.tail:
+            parts.append(text)
+    return "".join(parts)
+
+
+def opens_tag(text: str) -> bool:
+    """Whether `text` opens with a tag of HTML's own."""
+    return (tag := _TAG.match(text)) is not None and tag[1].lower() in _TAGS
+
+
+def _with_brackets_escaped(html: str) -> str:
+    """Parsers and people write `<LOD` and `a<b` as they are, and an HTML parser would swallow what follows."""
+    if not _DOUBTFUL_BRACKET.search(html):
+        return html
+    names = _TAGS | set(map(str.lower, set(_CLOSED.findall(html))))
+
+    def escaped(bracket: re.Match[str]) -> str:
+        tag = _TAG.match(html, bracket.start())
+        return "<" if tag and (tag["attributes"] or tag[0][-2] == "/" or tag[1].lower() in names) else "&lt;"
+
+    return _DOUBTFUL_BRACKET.sub(escaped, html)
+
+
+def _tag_styled_scripts(root: Element) -> None:
+    """Filings and word processors raise a mark by its style."""
+    for element in root.xpath("(//span | //font | //a)[@style][not(ancestor::sup or .//sup)]"):
+        style = element.get("style")
+        if (found := _RAISED_STYLE.search(style)) and (found[1] or "relative" in style):
+            if found[1] or len("".join(element.itertext())) <= _LONGEST_MARK:
+                element.tag = "sub" if (found[1] or "").lower() == "sub" else "sup"
+
+
 def mark_up_inline(root: Element) -> None:
-    """Rewrite formulas and raised marks in place, so that `itertext` gives the plain text."""
-    for element in list(root.iter("math")):
-        latex = element.get("alttext") or element.findtext(".//annotation[@encoding='application/x-tex']")
-        if latex:
-            _replace_content(element, latex if element.get("display") == "block" else math_to_text(latex))
-    for element in list(root.iter("sup")):
-        _replace_content(element, superscript("".join(element.itertext())))
+    """Rewrite formulas, raised marks and form fields in place, so that `itertext` gives the plain text."""
+    for element in list(root.iter("math", "mml:math", "m:math", "input", "select")):
+        _replace_content(element, _math_text(element) if element.tag.endswith("math") else _field_text(element))
+    for element in reversed(list(root.iter("sup", "sub"))):
+        text, previous = "".join(element.itertext()), element.getprevious()
+        if previous is not None and previous.tag == element.tag and not previous.tail:  # One mark in two runs.
+            _replace_content(previous, "".join(previous.itertext()) + text)
+            text = ""
+        before = element.getparent().text if previous is None else previous.tail or previous.text
+        _replace_content(element, off_the_line(text, element.tag, before or "", element.tail or ""))
+
+
+def _math_text(math: Element) -> str:
+    math.tag, is_block = "math", math.get("display") == "block"
+    latex = math.get("alttext") or math.findtext(".//annotation[@encoding='application/x-tex']")
+    if not latex and len(math):
+        latex = mathml_latex(math)
+        return latex if is_block or not re.search(r"[\\{]", latex) else math_to_text(latex)
+    latex = latex or math.text or ""
+    return latex if is_block else math_to_text(latex.strip()) + " " * latex.endswith(" ")
+
+
+def _field_text(field: Element) -> str:
+    if field.tag == "select":
+        return f" {', '.join(option.text or '' for option in field.xpath('.//option[@selected]'))} "
+    type = field.get("type", "").lower()
+    if type in {"checkbox", "radio"}:
+        return f" {UNTICKED if field.get('checked') is None else TICKED} "
+    return "" if type in _VALUELESS_INPUTS else f" {field.get('value', '')} "
 
 
 def _replace_content(element: Element, text: str) -> None:
@@ -44,16 +135,3 @@ def _replace_content(element: Element, text: str) -> None:
 def set_text(element: Element, text: str) -> None:
     """lxml reads control characters, but does not write them."""
     element.text = text if text.isprintable() else "".join(c if c.isprintable() else " " for c in text)
-
-
-def snippet_text(html: str) -> str:
-    """The text of one short, machine-written block, without the cost of a tree."""
-    if "<math" in html:
-        html = _MATH.sub(lambda found: _spaced_math(found[1]).replace("<", "&lt;"), html)
-    if "<sup>" in html:
-        html = _RAISED.sub(lambda found: superscript(found[1]), html)
-    return unescape(_TAG.sub("", _BREAK.sub("\n", html)))
-
-
-def _spaced_math(latex: str) -> str:
-    return math_to_text(unescape(latex).strip()) + " " * latex.endswith(" ")

@@ -8,7 +8,7 @@ from structlift.model import Box, Document, Kind
 from structlift.readers.files import File
 from structlift.readers.parsers.common import ParserOutput, scale_box
 from structlift.readers.shapes import has_keys
-from structlift.readers.trees import snippet_text
+from structlift.readers.trees import html_text
 
 _KINDS = {
     **dict.fromkeys(("Table", "TableOfContents", "Form"), Kind.TABLE),
@@ -57,7 +57,7 @@ def read(file: File, id: str) -> Document:
 def _member(block: Block, size: list[float]) -> tuple[Kind, str, Box | None]:
     kind = Kind.NOTE if block["block_type"] == "Footnote" else _KINDS.get(block["block_type"], Kind.PARAGRAPH)
     html = block["html"] or ""
-    return kind, html if kind is Kind.TABLE else snippet_text(html), scale_box(block["bbox"], *size)
+    return kind, html if kind is Kind.TABLE else html_text(html), scale_box(block["bbox"], *size)
 
 
 def _add(output: ParserOutput, kind: Kind, html: str, page: int, box: Box | None) -> int | None:
@@ -66,4 +66,4 @@ def _add(output: ParserOutput, kind: Kind, html: str, page: int, box: Box | None
     if kind is Kind.FORMULA:
         return output.add_formula(unescape(_MATH_TAG.sub(" ", html)), page, box)
     level = _LEVEL.search(html) if kind is Kind.HEADING else None
-    return output.add(kind, snippet_text(html), page, box, int(level[1]) if level else None)
+    return output.add(kind, html_text(html), page, box, int(level[1]) if level else None)
