@@ -95,7 +95,7 @@ def test_an_empty_file_is_an_empty_document(tmp_path, name, content):
         ("a.json", [{"type": "text", "text": "x", "page_idx": 10**9}], "pages; the limit"),
         ("a.json", "[" * 100_000, "not valid JSON"),
         ("a.md", "é".encode("cp1252"), "save the file as UTF-8"),
-        ("a.xml", "<TEI/>", "not a JATS article"),
+        ("a.xml", "<TEI/>", "neither a JATS article"),
         ("a.png", b"\x89PNG", "this is an image"),
     ],
     ids=range(8),

@@ -51,6 +51,7 @@ MATHML = [
     ("<mi>y</mi><mo>=</mo><msup><mi>x</mi><mn>2</mn></msup>", "y=x^2"),
     ("<msup><mn>10</mn><mrow><mo>-</mo><mn>4</mn></mrow></msup>", "10^-4"),
     ("<mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>2</mn></mfrac>", r"$\frac{a+1}{2}$"),
+    ("<mn>1</mn><mfrac><mn>3</mn><mn>4</mn></mfrac><msup><mi>m</mi><mn>10</mn></msup>", "1 3/4 m^10"),
     ("<msqrt><mn>2</mn></msqrt>", r"$\sqrt{2}$"),
     ("<mfenced><mn>1</mn><mn>2</mn></mfenced>", "(1,2)"),
 ]

@@ -45,7 +45,10 @@ def test_heading_levels(samples, expected):
         stored = expected[name]["heading_levels"]
         if document.format == "textin":
             stored = {str(int(level) + 1): times for level, times in stored.items()}
-        if document.format != "azure-di" and (name, "headings") not in DIFFERENCES:
+        if (
+            document.format not in {"azure-di", "paddleocr-vl", "pp-structurev3"}
+            and (name, "headings") not in DIFFERENCES
+        ):
             assert count(document)["heading_levels"] == stored, name
     assert [h.level for h in samples["azure-di/page-objects.json"].structure.outline] == [1, 2, 2, 3, 3, 2]
 

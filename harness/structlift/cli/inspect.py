@@ -23,18 +23,23 @@ def inspect(
     json: Json = False,
 ) -> None:
     """Show what a file or folder was read as."""
-    from structlift.readers import catalogue
+    from structlift.readers import catalogue, skipped_files, skipped_notice
+    from structlift.readers.catalogue import why_empty
     from structlift.readers.strays import holds_questions
 
     if path.is_file() and holds_questions(path):
         result = _describe_questions(path, text)
     elif not (entries := list(catalogue(path).values())):
-        raise InputError(path, "no document is here")
-    elif len(entries) == 1:
-        result = _describe(entries[0], outline, text)
+        raise InputError(path, why_empty(path))
     else:
-        _show_many(_describe_many(entries, outline, text), json)
-        return
+        if skipped := skipped_files(path):
+            say(f"Warning: {skipped_notice(skipped)}")
+        more = {"skipped": list(map(str, skipped))}
+        if len(entries) > 1:
+            _show_many(_describe_many(entries, outline, text), more, json)
+            return
+        result = _describe(entries[0], outline, text) | more
+        _warn(result)
     print_json(result) if json else _show_one(result)
 
 
@@ -44,6 +49,7 @@ def _describe(entry: "Entry", outline: bool, text: bool) -> dict[str, Any]:
 
     loaded = entry.load()
     result = {"id": entry.id, "file": str(entry.paths[0]), **count(loaded)}
+    result["notices"] = list(loaded.notices) if isinstance(loaded, Document) else []
     if outline:
         headings = (loaded.structure if isinstance(loaded, Document) else loaded).outline or ()
         result["outline"] = [{"level": item.level, "title": item.title, "page": item.page} for item in headings]
@@ -83,6 +89,11 @@ def _describe_questions(path: Path, text: bool) -> dict[str, Any]:
     return count_questions(questions) | ({"items": list(map(asdict, questions))} if text else {})
 
 
+def _warn(result: dict[str, Any]) -> None:
+    for notice in result["notices"]:
+        say(f"Warning: {result['file']}: {notice}")
+
+
 def _show_one(result: dict[str, Any]) -> None:
     for name, value in result.items():
         if name == "tags":
@@ -94,13 +105,13 @@ def _show_one(result: dict[str, Any]) -> None:
     _show_content(result)
 
 
-def _show_many(results: list[dict[str, Any]], json: bool) -> None:
+def _show_many(results: list[dict[str, Any]], more: dict[str, Any], json: bool) -> None:
     """One unreadable file does not hide the others, but it does fail the command."""
     read = [result for result in results if "error" not in result]
     errors = {result["id"]: result["error"] for result in results if "error" in result}
     totals = {name: sum(result[name] for result in read) for name in _COLUMNS[1:]}
     if json:
-        print_json({"documents": {result["id"]: result for result in read}, "totals": totals, "errors": errors})
+        print_json({"documents": {result["id"]: result for result in read}, "totals": totals, "errors": errors, **more})
     else:
         last = {"id": f"{len(read):,} documents", "format": "", **totals}
         rows = [["id", *_COLUMNS], *([str(row[name]) for name in ("id", *_COLUMNS)] for row in (*read, last))]
@@ -109,6 +120,8 @@ def _show_many(results: list[dict[str, Any]], json: bool) -> None:
             _print("  ".join(f"{cell:{'<' if n < 2 else '>'}{widths[n]}}" for n, cell in enumerate(row)))
         for result in read:
             _show_content(result, f"\n== {result['id']}\n")
+    for result in read:
+        _warn(result)
     for error in errors.values():
         say(f"Error: {error}")
     if errors:

@@ -1,9 +1,10 @@
 """Finding the documents in a file or folder, without reading them yet."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping
+import sys
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from os import PathLike
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from structlift.readers.files import File, reading
 from structlift.readers.folders import Found, find_in_file, find_in_folder
 from structlift.readers.formats import IMAGE_SUFFIXES, READERS, STRUCTURE_SUFFIXES, reader_for
 from structlift.readers.protocols import CollectionReader, PagesReader, Reader, Recogniser, StructureReader
+from structlift.readers.skipped import skipped_files, skipped_notice
 from structlift.remembering import WORTH_REMEMBERING_BYTES, file_digest, remembered
 
 
@@ -35,10 +37,20 @@ class Entry:
     def load(self) -> Document | Structure:
         is_by_plugin = any(path.suffix.lower() not in READERS for path in self.paths)
         if not WORTH_REMEMBERING_BYTES <= self.size <= limits.FILE_BYTES or self.key or self.window or is_by_plugin:
-            return self._load(self.paths)
+            return self._load(self._files())
+        fresh = None
+
+        def worth_keeping() -> Document | Structure | None:
+            """Nothing is kept that depends on more than the key, or that a parser was still writing."""
+            nonlocal fresh
+            fresh = self._load(files := self._files())
+            return fresh if all(file.is_self_contained for file in files) and self._stamps() == stamps else None
+
         with reading(self.paths[0]):
-            key = [self.id.encode(errors="replace"), *(os.fsencode(p.name) + file_digest(p) for p in self.paths)]
-        return remembered([b"read", *key], lambda: self._load(self.paths))
+            stamps = self._stamps()
+            key = [f"{self.paged} {self.id}".encode(errors="backslashreplace"), _installed_packages()]
+            key += [os.fsencode(path.name) + file_digest(path) for path in self.paths]
+            return remembered([b"read", *key], worth_keeping) or fresh or self._load(self._files())
 
     def document(self) -> Document:
         loaded = self.load()
@@ -50,14 +62,19 @@ class Entry:
         """A structure file that lies beside the document comes before the document's own structure."""
         beside = [path for path in self.paths if path.suffix.lower() in STRUCTURE_SUFFIXES]
         needs_no_text = beside or self.paths[0].suffix.lower() == ".pdf"
-        loaded = self._load(beside or self.paths, needs_text=False) if needs_no_text else self.load()
+        loaded = self._load(self._files(beside), needs_text=False) if needs_no_text else self.load()
         return loaded if isinstance(loaded, Structure) else loaded.structure
 
-    def _load(self, paths: Iterable[Path], *, needs_text: bool = True) -> Document | Structure:
+    def _files(self, paths: list[Path] | None = None) -> list[File]:
+        return [File(path, self.window) for path in paths or self.paths]
+
+    def _stamps(self) -> list[tuple[int, int]]:
+        return [(status.st_size, status.st_ctime_ns) for status in map(os.stat, self.paths)]
+
+    def _load(self, files: list[File], *, needs_text: bool = True) -> Document | Structure:
         if self.key is not None:
             with reading(self.paths[0], f"the document {self.key!r}"):
                 return replace(_collection(self.paths[0])[self.key], id=self.id)
-        files = [File(path, self.window) for path in paths]
         unknown = []
         for file in files:
             with reading(file.path):
@@ -96,12 +113,24 @@ def catalogue(path: str | PathLike[str]) -> dict[str, Entry]:
     return dict(sorted(entries.items()))
 
 
+def why_empty(path: str | PathLike[str]) -> str:
+    skipped = skipped_files(path)
+    return f"no document is here; {skipped_notice(skipped)}" if skipped else "no document is here"
+
+
 def read(path: str | PathLike[str]) -> Document | Structure:
     """Read one document, or one structure file, in any known format."""
     entries = catalogue(path)
     if len(entries) != 1:
-        raise InputError(path, f"this holds {len(entries)} documents; name one" if entries else "no document is here")
+        raise InputError(path, f"this holds {len(entries)} documents; name one" if entries else why_empty(path))
     return next(iter(entries.values())).load()
+
+
+@cache
+def _installed_packages() -> bytes:
+    """Their names and versions, since a newer library may read a file differently."""
+    names = (name for folder in filter(os.path.isdir, sys.path) for name in os.listdir(folder))
+    return os.fsencode(" ".join(sorted(name for name in names if name.endswith(".dist-info"))))
 
 
 def _entries(found: Found) -> Iterator[Entry]:
@@ -140,6 +169,8 @@ def _checked(loaded: Document | Structure, file: File) -> Document | Structure:
         for page in {block.page for block in loaded.blocks}:
             if page is not None and (type(page) is not int or page < 1):
                 raise InputError(file.path, f"a block lies on page {page!r}, counting from 1")
+        for section in loaded.overlay.sections or ():
+            limits.require_within(section.level, limits.PAGES, "levels of headings")
         limits.require_within(loaded.pages, limits.PAGES, "pages")
     return loaded
 
@@ -148,7 +179,7 @@ def _why_unknown(file: File) -> str:
     if file.suffix in IMAGE_SUFFIXES:
         return "this is an image; give a parser's output for it"
     if file.suffix in {".xml", ".nxml"}:
-        return "this XML is not a JATS article"
+        return "this XML is neither a JATS article nor GROBID's TEI"
     if file.suffix == ".jsonl":
         return "these JSON Lines are not olmOCR's output"
     if file.suffix == ".json":

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from structlift.readers.files import head_of
 from structlift.readers.formats import IMAGE_SUFFIXES, READERS, STRUCTURE_SUFFIXES, plugin_suffixes
+from structlift.readers.services import TEXTRACT_CONSOLE_REPLIES, split_replies, without_companions
 from structlift.readers.strays import MANY_DOCUMENTS, TOLD_BY_OPENING, is_log, is_readme, is_result_folder, is_stray
 
 # Parsers' own endings, richest first.
@@ -19,8 +20,9 @@ _MINERU_ENDINGS = (
     "_content_list_v2.json",
     "_content_list.json",
 )
-_ENDINGS = (*_MINERU_ENDINGS, "_res.json", "_det.mmd")
+_ENDINGS = (*_MINERU_ENDINGS, "_res.json", "_det.mmd", ".grobid.tei.xml", ".tei.xml")
 _RANKS = {ending: rank for rank, ending in enumerate((*_ENDINGS, *READERS))}
+_SOURCE_RANKS = (_RANKS[".pdf"], _RANKS[".docx"])
 _MINERU_RANKS = range(len(_MINERU_ENDINGS))
 # Outputs that are named only by their folder.
 _NAMELESS = {"middle_json.json": 0, "layout.json": 0, "structured_content.json": 1}
@@ -53,11 +55,11 @@ class Found:
 
     @property
     def paths(self) -> list[str]:
-        """Richest first. A source PDF is no stand-in for a parser's output, so it is left out beside one."""
+        """Richest first. A source PDF or DOCX is no stand-in for a parser's output, so it is left out beside one."""
         if self.pages:
             return sorted(self.pages)
         ranked = sorted(self.files)
-        return [path for rank, path in ranked if rank != _RANKS[".pdf"] or rank == ranked[0][0]]
+        return [path for rank, path in ranked if rank not in _SOURCE_RANKS or rank == ranked[0][0]]
 
     @property
     def rank(self) -> int:
@@ -67,7 +69,7 @@ class Found:
 def find_in_file(path: Path) -> Found:
     """A file that the user named is a document whatever it is called."""
     stem, suffix = os.path.splitext(path.name)
-    if path.name in _NAMELESS:
+    if path.name in _NAMELESS or path.name in TEXTRACT_CONSOLE_REPLIES:
         return Found(path.absolute().parent.name, [(0, str(path))])
     found = _classify(str(path), stem, suffix.lower(), head_of(path))
     return Found(found.id, [(0, str(path))], many=found.many)
@@ -75,7 +77,7 @@ def find_in_file(path: Path) -> Found:
 
 def find_in_folder(root: Path) -> list[Found]:
     by_id: dict[str, list[Found]] = defaultdict(list)
-    for parts, files in _walk(root):
+    for parts, files in walk(root):
         documents = _documents_of(files, parts)
         is_alone = sum(not _is_aside(found) for found in documents) <= 1
         for found in documents:
@@ -85,7 +87,7 @@ def find_in_folder(root: Path) -> list[Found]:
             by_id[_without_own_folder(parts, name, found) if is_own else found.id].append(found)
     everything = []
     for id, namesakes in by_id.items():
-        parsed = [found for found in namesakes if found.rank != _RANKS[".pdf"]] or namesakes
+        parsed = [found for found in namesakes if found.rank not in _SOURCE_RANKS] or namesakes
         if len(parsed) == 1:  # Otherwise each keeps its full path, as when one document was parsed in two ways.
             parsed[0].id = id
         everything += parsed
@@ -108,7 +110,7 @@ def _is_mineru_run(parts: tuple[str, ...], name: str) -> bool:
     return parts[-2:-1] == (name,) and _MINERU_METHOD.fullmatch(parts[-1]) is not None
 
 
-def _walk(root: Path) -> Iterator[tuple[tuple[str, ...], list[os.DirEntry[str]]]]:
+def walk(root: Path) -> Iterator[tuple[tuple[str, ...], list[os.DirEntry[str]]]]:
     """Each folder's visible files. Links are followed, except back into a folder above."""
     pending: list[tuple[str, tuple[str, ...], tuple[str, ...]]] = [(str(root), (), (os.path.realpath(root),))]
     while pending:
@@ -129,8 +131,9 @@ def _walk(root: Path) -> Iterator[tuple[tuple[str, ...], list[os.DirEntry[str]]]
 
 def _documents_of(files: list[os.DirEntry[str]], parts: tuple[str, ...]) -> list[Found]:
     """The documents of one folder, with their bare names as ids; the name is empty where the folder gives it."""
-    documents: dict[str, Found] = {}
-    for file in files:
+    documents = {id: Found(id, pages=paths) for id, paths in split_replies(files).items()}
+    taken = {path for found in documents.values() for path in found.pages}
+    for file in without_companions([file for file in files if file.path not in taken]):
         stem, suffix = os.path.splitext(file.name)
         suffix = suffix.lower()
         if suffix not in READERS and (suffix in IMAGE_SUFFIXES or suffix not in plugin_suffixes()):
@@ -177,6 +180,8 @@ def _with_nameless_as_one(documents: list[Found], names: set[str]) -> list[Found
 
 def _classify(path: str, stem: str, suffix: str, head: str) -> Found:
     rank = _RANKS.get(suffix, -1)
+    if stem + suffix in TEXTRACT_CONSOLE_REPLIES:
+        return Found("", [(rank, path)])
     if suffix == ".json":
         if (page := _PADDLE_PAGE.search(head)) and stem.endswith(ending := f"_{page[1]}_res"):
             return Found(stem.removesuffix(ending), pages=[path])

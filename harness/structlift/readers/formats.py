@@ -25,6 +25,10 @@ _JSON = (
     "parsers.azure",
     "parsers.glm",
     "parsers.olmocr",
+    "parsers.textract",
+    "parsers.document_ai",
+    "parsers.mistral",
+    "parsers.llamaparse",
     "ohr_bench",
     "qasper",
     "omnidocbench",
@@ -35,7 +39,7 @@ READERS: dict[str, tuple[str, ...]] = {
     ".json": _JSON,
     ".jsonl": ("parsers.olmocr",),
     ".nxml": ("jats",),
-    ".xml": ("jats",),
+    ".xml": ("parsers.grobid", "jats"),
     ".mmd": _TEXT,
     ".md": _TEXT,
     ".markdown": _TEXT,
@@ -44,6 +48,7 @@ READERS: dict[str, tuple[str, ...]] = {
     ".xhtml": ("html",),
     ".txt": ("parsers.deepseek", "plain", "markdown"),
     ".pdf": ("pdf",),
+    ".docx": ("docx",),
     ".yaml": ("structure_file",),
     ".yml": ("structure_file",),
     ".csv": ("outline_csv",),
@@ -59,7 +64,10 @@ def reader_for(file: File) -> Recogniser | None:
 
 def _candidates(file: File) -> Iterator[Recogniser]:
     yield from map(_built_in, READERS.get(file.suffix, ()))
-    yield from (plugin for plugin in _plugins() if file.suffix in plugin.SUFFIXES)
+    for plugin in _plugins():
+        if file.suffix in plugin.SUFFIXES:
+            file.is_self_contained = False
+            yield plugin
     if file.suffix not in READERS:
         yield from map(_built_in, _JSON if file.head.lstrip().startswith(("{", "[")) else ("pdf",))
 

@@ -42,7 +42,7 @@ def read(file: File, id: str) -> Document:
 
 
 def add_html(builder: DocumentBuilder, root: Element, page: int | None = None, *, in_markdown: bool = False) -> None:
-    """Add the blocks under `root`, from `shown_html`. Inside Markdown, line ends and LaTeX mean what they do around it."""
+    """Add the blocks under `root`, from `shown_html`. Inside Markdown, line ends and LaTeX keep their meaning."""
     _Walk(builder, page, in_markdown).run(root)
 
 

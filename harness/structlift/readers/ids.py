@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from structlift.readers.formats import IMAGE_SUFFIXES, READERS
 
 # Only known extensions, since ids such as 2303.05039 hold dots.
-_EXTENSIONS = "|".join(map(re.escape, (*READERS, *IMAGE_SUFFIXES, ".doc", ".docx", ".pptx", ".xlsx")))
+_EXTENSIONS = "|".join(map(re.escape, (*READERS, *IMAGE_SUFFIXES, ".doc", ".pptx", ".xlsx")))
 _EXTENSION = re.compile(rf"(?<=.)(?:{_EXTENSIONS}){{1,2}}$")
 
 _Key = tuple[str, ...]

@@ -41,7 +41,8 @@ def math_to_text(inside: str) -> str:
     text = _MARKER.sub(_raised, text).replace("{,}", ",")
     if re.search(r"[\\{}_]", _ESCAPE.sub("", text)):
         return f"${inside.strip()}$"
-    return _NUMBER_GAP.sub("", _ESCAPE.sub(r"\1", text)).replace(_WIDE_SPACE, " ")
+    text = _NUMBER_GAP.sub("", _ESCAPE.sub(r"\1", text))
+    return " ".join(text.split()) if _WIDE_SPACE in text else text
 
 
 def _raised(found: re.Match[str]) -> str:
@@ -60,7 +61,7 @@ def formula_at(text: str, dollar: int) -> re.Match[str] | None:
         return None if opens_amount and _MONEY_SIGN.search(inside) else found
     is_range = after == "(" and inside[0].isdigit() and inside[-1] in "-–—/"
     is_currency = "A" <= before <= "Z" and inside[0] not in "^_"  # As in US$m.
-    is_prose = _MONEY_SIGN.search(inside) and not (inside[0] == "|" or "(" in inside and inside[-1] == ")")
+    is_prose = _MONEY_SIGN.search(inside) and not (inside[0] == "|" or ("(" in inside and inside[-1] == ")"))
     return None if is_spaced or is_range or is_currency or is_prose or after.isdigit() else found
 
 

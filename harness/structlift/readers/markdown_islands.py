@@ -7,7 +7,7 @@ from typing import NamedTuple
 from structlift.readers.latex import formula_at, without_fonts
 from structlift.readers.visibility import is_hidden_tag
 
-# Two of Unicode's noncharacters hide text from CommonMark: one stands for `$`, the other keeps a line from opening a block.
+# Two of Unicode's noncharacters hide text from CommonMark: one stands for `$`, one keeps a line from being markup.
 DOLLAR, GUARD = "\ufdd0", "\ufdd1"
 
 # Every alternative opens with a literal, which lets the search skip ordinary text quickly.

@@ -3,6 +3,8 @@
 import re
 from typing import Any
 
+from structlift.readers.latex import math_to_text
+
 _ATOM = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+")
 _SCRIPTS = {"msup": "^", "msub": "_", "msubsup": "_^", "mover": "^", "munder": "_", "munderover": "_^"}
 _ACCENTS = {
@@ -21,6 +23,13 @@ _EDGE_WITHIN_WORD = re.compile(rf"(?<=\w){_EDGE}+(?=\w)")
 
 def mathml_latex(math: Any) -> str:
     return " ".join(_EDGE_WITHIN_WORD.sub(" ", _latex(math)).replace(_EDGE, "").split())
+
+
+def inline_formula(latex: str) -> str:
+    """What `mathml_latex` gave, for running text."""
+    if "\\" not in latex and "{" not in latex:
+        return latex
+    return math_to_text(re.sub(r"(?<=\d) (?=\d)", r"\\quad ", latex))  # LaTeX would close up the gap of 1 3/4.
 
 
 def _latex(element: Any) -> str:
@@ -56,7 +65,7 @@ def _latex(element: Any) -> str:
     if tag in {"mtr", "mlabeledtr"}:
         return " & ".join(bare)
     between = [text if text and text.strip() else "" for text in (element.text, *(child.tail for child in element))]
-    row = between[0] + "".join(map(str.__add__, parts, between[1:]))
+    row: str = between[0] + "".join(map(str.__add__, parts, between[1:]))
     return rf"\sqrt{{{row}}}" if tag == "msqrt" else row
 
 

@@ -7,8 +7,8 @@ from structlift.readers.files import File
 
 # Parsers' Markdown is often saved as .txt. These hardly occur in anything else.
 _MARKDOWN = re.compile(
-    r"""\A\s*(?:\#[ ][^\Wa-z].*\n[ ]*\n|```(?:markdown|md)\b) | ^\#{2,6}[ ]\w | ^\|(?:[ :]*-+[ :]*\|){2,}[ ]*$ | <table[\s>]
-    | <!--\s*(?i:page) | ^---[ ]end[ ]of[ ]page | ^\{\d+\}-{8} | \\begin\{tabular""",
+    r"""\A\s*(?:\#[ ][^\Wa-z].*\n[ ]*\n|```(?:markdown|md)\b) | ^\#{2,6}[ ]\w | ^\|(?:[ :]*-+[ :]*\|){2,}[ ]*$
+    | <table[\s>] | <!--\s*(?i:page) | ^---[ ]end[ ]of[ ]page | ^\{\d+\}-{8} | \\begin\{tabular""",
     re.MULTILINE | re.VERBOSE,
 )
 _BLANK_LINE = re.compile(r"\n\s*\n")

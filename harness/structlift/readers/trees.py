@@ -8,7 +8,7 @@ from lxml.html import defs
 
 from structlift.errors import LimitError
 from structlift.readers.latex import math_to_text
-from structlift.readers.mathml import mathml_latex
+from structlift.readers.mathml import inline_formula, mathml_latex
 from structlift.readers.visibility import remove_hidden
 from structlift.text.typography import off_the_line
 
@@ -21,10 +21,14 @@ _LINES = frozenset("br hr p li div tr td th dt dd pre blockquote caption h1 h2 h
 _TAG = re.compile(
     r"""</?([a-zA-Z][\w:.-]*+)(?:\s*+/?>
     | (?P<attributes>(?:\s++[\w:@.-]++)+?\s*+=(?:[^<>"']++|"[^"]*+"|'[^']*+'|["'])*+>)
-    | \s++(?i:open|hidden|controls|checked|selected|disabled|nowrap|noshade|border|reversed|async|defer|itemscope)\b[^<>]*+>)""",
+    | \s++(?i:open|hidden|controls|checked|selected|disabled|nowrap|noshade|border
+        |reversed|async|defer|itemscope)\b[^<>]*+>)""",
     re.VERBOSE,
 )
-_DOUBTFUL_BRACKET = re.compile(r"<(?!t[dh](?: (?:row|col)span=\"?\d+\"?)+>|/?(?:t[drh]|table|p|b|i|br|sup|div|span)>|!--|/[a-zA-Z]|(?i:!doctype|\?xml|!\[))")
+_DOUBTFUL_BRACKET = re.compile(
+    r"<(?!t[dh](?: (?:row|col)span=\"?\d+\"?)+>|/?(?:t[drh]|table|p|b|i|br|sup|div|span)>|"
+    r"!--|/[a-zA-Z]|(?i:!doctype|\?xml|!\[))"
+)
 _CLOSED = re.compile(r"</([a-zA-Z][\w:.-]*)")
 _MAY_BE_HIDDEN = ("style", "hidden", "<head", "script", "<template", "<datalist", "<dialog", "<rt")
 _RAISED_STYLE = re.compile(r"vertical-align\s*:\s*(super|sub)\b|(?<![\w-])top\s*:\s*(-)[\d.]*[1-9]", re.IGNORECASE)
@@ -90,9 +94,10 @@ def _tag_styled_scripts(root: Element) -> None:
     """Filings and word processors raise a mark by its style."""
     for element in root.xpath("(//span | //font | //a)[@style][not(ancestor::sup or .//sup)]"):
         style = element.get("style")
-        if (found := _RAISED_STYLE.search(style)) and (found[1] or "relative" in style):
-            if found[1] or len("".join(element.itertext())) <= _LONGEST_MARK:
-                element.tag = "sub" if (found[1] or "").lower() == "sub" else "sup"
+        if not (found := _RAISED_STYLE.search(style)):
+            continue
+        if found[1] or ("relative" in style and len("".join(element.itertext())) <= _LONGEST_MARK):
+            element.tag = "sub" if (found[1] or "").lower() == "sub" else "sup"
 
 
 def mark_up_inline(root: Element) -> None:
@@ -113,7 +118,7 @@ def _math_text(math: Element) -> str:
     latex = math.get("alttext") or math.findtext(".//annotation[@encoding='application/x-tex']")
     if not latex and len(math):
         latex = mathml_latex(math)
-        return latex if is_block or not re.search(r"[\\{]", latex) else math_to_text(latex)
+        return latex if is_block else inline_formula(latex)
     latex = latex or math.text or ""
     return latex if is_block else math_to_text(latex.strip()) + " " * latex.endswith(" ")
 

@@ -85,6 +85,7 @@ def _rules(rules: list[Any], *, may_hide: bool) -> Iterator[tuple[Any, list[Decl
             if (declarations := _declarations(style)) and (may_hide or not _MAY_HIDE.search(style)):
                 yield rule.prelude, declarations
         elif rule.type == "at-rule" and rule.lower_at_keyword == "media" and rule.content:
-            if (media := tinycss2.serialize(rule.prelude).strip().lower()) != "print":
+            media = tinycss2.serialize(rule.prelude).strip().lower()
+            if media != "print":
                 inner = tinycss2.parse_rule_list(rule.content, skip_comments=True)
                 yield from _rules(inner, may_hide=may_hide and media in {"screen", "all"})

@@ -1,22 +1,29 @@
 """Azure Document Intelligence's `analyzeResult`, from the REST API or as an SDK dumps it."""
 
 import re
-from bisect import bisect_right
-from functools import cache
+from bisect import bisect_left, bisect_right
 from typing import Any
 
 from structlift.errors import InputError
 from structlift.model import Box, Document, Kind
 from structlift.readers.files import File
+from structlift.readers.latex import math_to_text
 from structlift.readers.markdown import plain_text
 from structlift.readers.parsers.common import ParserOutput, scale_box
 from structlift.readers.parsers.grids import PlacedCell, add_cells
-from structlift.readers.shapes import first_item, has_keys
+from structlift.readers.shapes import either_case, first_item, has_keys
+from structlift.readers.trees import TICKED, UNTICKED
 from structlift.text.apparatus import note_role
 
-_KINDS = {"title": Kind.HEADING, "sectionHeading": Kind.HEADING, "footnote": Kind.FOOTNOTE}
+_KINDS = {
+    "title": Kind.HEADING,
+    "sectionHeading": Kind.HEADING,
+    "footnote": Kind.FOOTNOTE,
+    "formulaBlock": Kind.FORMULA,
+}
 _FURNITURE = {"pageHeader", "pageFooter", "pageNumber"}
 _MARKS = re.compile(r':(?:un)?selected:|<!-- FigureContent="|" -->')
+_PLACEHOLDER = re.compile(":(?:formula|barcode):")
 
 Item = dict[str, Any]
 
@@ -39,16 +46,7 @@ def read(file: File, id: str) -> Document:
 
 def _result(file: File) -> Any:
     value = first_item(file.json) or file.json
-    return _get(value, "analyzeResult") or value if isinstance(value, dict) else None
-
-
-@cache
-def _snake_case(key: str) -> str:
-    return re.sub("[A-Z]", lambda capital: f"_{capital[0].lower()}", key)
-
-
-def _get(item: Item, key: str) -> Any:
-    return item[key] if key in item else item.get(_snake_case(key))
+    return either_case(value, "analyzeResult") or value if isinstance(value, dict) else None
 
 
 def _offset(item: Item) -> int:
@@ -72,9 +70,15 @@ class _Reader:
     def __init__(self, result: Item) -> None:
         self.result, self.output = result, ParserOutput()
         self.sizes = {
-            int(_get(page, "pageNumber")): (page.get("width"), page.get("height")) for page in result["pages"]
+            int(either_case(page, "pageNumber")): (page.get("width"), page.get("height")) for page in result["pages"]
         }
-        self.is_markdown = _get(result, "contentFormat") == "markdown"
+        self.is_markdown = either_case(result, "contentFormat") == "markdown"
+        self.inserts = sorted(
+            (insert["span"]["offset"], insert["value"], key == "formulas")
+            for page in result["pages"]
+            for key in ("formulas", "barcodes")
+            for insert in page.get(key) or ()
+        )
 
     def run(self) -> None:
         """Paragraphs repeat the text of tables, figures and captions; they are told apart by their offsets."""
@@ -97,8 +101,9 @@ class _Reader:
         for _, item, visual, level in sorted(items, key=lambda item: item[0]):
             if visual is not None:
                 self.add_visual(item, " ".join(words.get(visual, ())))
+            elif (kind := self.output.kind_of(item.get("role") or "", _KINDS, {""})) is Kind.FORMULA:
+                self.output.add_formula(self.filled_in(item, as_latex=True), *self.place(item))
             else:
-                kind = _KINDS.get(item.get("role") or "", Kind.PARAGRAPH)
                 self.output.add(kind, self.text(item), *self.place(item), level if kind is Kind.HEADING else None)
 
     @staticmethod
@@ -126,21 +131,39 @@ class _Reader:
 
     def cell(self, cell: Item) -> PlacedCell:
         row, column, colspan, rowspan = (
-            _get(cell, key) for key in ("rowIndex", "columnIndex", "columnSpan", "rowSpan")
+            either_case(cell, key) for key in ("rowIndex", "columnIndex", "columnSpan", "rowSpan")
         )
         return row, column, self.text(cell), colspan or 1, rowspan or 1
 
     def text(self, item: Item) -> str:
-        text = _MARKS.sub(lambda mark: {":selected:": "☒", ":unselected:": "☐"}.get(mark[0], ""), item["content"])
+        text = _MARKS.sub(
+            lambda mark: {":selected:": TICKED, ":unselected:": UNTICKED}.get(mark[0], ""), self.filled_in(item)
+        )
         return plain_text(text) if self.is_markdown else text
+
+    def filled_in(self, item: Item, *, as_latex: bool = False) -> str:
+        """The content holds only a placeholder for each formula and barcode, which the page lists by offset."""
+        values = (
+            math_to_text(value) if is_formula and not as_latex else value
+            for span in item.get("spans") or ()
+            for _, value, is_formula in self.inserts[
+                bisect_left(self.inserts, (span["offset"],)) : bisect_left(
+                    self.inserts, (span["offset"] + span["length"],)
+                )
+            ]
+        )
+        return _PLACEHOLDER.sub(lambda placeholder: next(values, placeholder[0]), item["content"])
 
     def place(self, item: Item) -> tuple[int | None, Box | None]:
         """The first page, and the box around all the item's regions there."""
-        if not (regions := _get(item, "boundingRegions")):
+        if not (regions := either_case(item, "boundingRegions")):
             return None, None
-        page = _get(regions[0], "pageNumber")
+        page = either_case(regions[0], "pageNumber")
         corners = [
-            point for region in regions if _get(region, "pageNumber") == page for point in region.get("polygon") or ()
+            point
+            for region in regions
+            if either_case(region, "pageNumber") == page
+            for point in region.get("polygon") or ()
         ]
         if corners and isinstance(corners[0], dict):
             corners = [point[axis] for point in corners for axis in "xy"]

@@ -1,18 +1,20 @@
 """What the parsers' readers share: boxes on one scale, and blocks from marked-up strings."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Any
 
 from structlift.model import Box, DocumentBuilder, Kind
-from structlift.readers.latex import math_to_text, superscript
+from structlift.readers.latex import math_to_text
 from structlift.readers.markdown import add_markdown, inline_text
 from structlift.readers.table_blocks import add_html_table
 from structlift.text.apparatus import note_role
+from structlift.text.typography import Script, join_runs
 
 _CENTRED = re.compile(r"\s*<(?:div\b[^<>]*|center)>(.*)</(?:div|center)>\s*", re.DOTALL)
 _HEADING_MARKS = re.compile(r"\s*(#{1,9})(?:\s+|$)")
 _FENCED = re.compile(r"\s*```[^\n]*\n(.*)```\s*", re.DOTALL)
+_TEXT_KEY = re.compile(r"(?:^|_)(?:text|content|md|html|body|value|items|caption|footnote|blocks|lines|spans)$")
 _DELIMITERS = (("$$", "$$"), ("\\[", "\\]"), ("$", "$"))
 
 
@@ -45,7 +47,7 @@ def split_heading(markdown: str) -> tuple[int | None, str]:
 
 def span_text(spans: Iterable[dict[str, Any]]) -> str:
     """MinerU's inline spans as running text."""
-    parts = []
+    runs: list[tuple[str, Script]] = []
     for span in spans:
         content = span.get("content") or ""
         if not isinstance(content, str):  # A hyperlink holds spans of its own.
@@ -53,14 +55,28 @@ def span_text(spans: Iterable[dict[str, Any]]) -> str:
         if "equation" in span["type"]:
             content = math_to_text(content)
             content = f" {content} " if content[:1] == "$" else content
-        elif "superscript" in span.get("styles", ()):
-            content = superscript(content)
-        parts.append(content)
-    return parts[0] if len(parts) == 1 else "".join(parts).replace("  ", " ")
+        styles = span.get("styles") or ()
+        runs.append((content, "sup" if "superscript" in styles else "sub" if "subscript" in styles else ""))
+    return join_runs(runs).replace("  ", " ")
+
+
+def any_text(block: Any) -> str:
+    """The text of a block of an unknown type, from wherever parsers are wont to keep it."""
+    if isinstance(block, dict):
+        return "\n".join(dict.fromkeys(filter(None, (any_text(block[key]) for key in block if _TEXT_KEY.search(key)))))
+    if isinstance(block, list):
+        return "\n".join(filter(None, map(any_text, block)))
+    return block if isinstance(block, str) else ""
 
 
 class ParserOutput(DocumentBuilder):
     """A builder that takes blocks as parsers spell them."""
+
+    def kind_of(self, type: str, kinds: Mapping[str, Kind], paragraphs: Container[str]) -> Kind:
+        """A type that is in neither was added by a later version of the parser."""
+        if type not in kinds and type not in paragraphs:
+            self.notice(f"blocks of the unknown type {str(type)[:60]!r} were read as paragraphs")
+        return kinds.get(type, Kind.PARAGRAPH)
 
     def add_marked_up(
         self, kind: Kind, source: str | None, page: int | None, box: Box | None, level: int | None = None
@@ -71,8 +87,10 @@ class ParserOutput(DocumentBuilder):
             return self.add_table(source, page, box)
         if kind is Kind.FORMULA:
             return self.add_formula(source, page, box)
+        if fenced := _FENCED.fullmatch(source):
+            return self.add(Kind.CODE if kind is Kind.PARAGRAPH else kind, fenced[1], page, box)
         if kind is Kind.CODE:
-            return self.add(kind, fenced[1] if (fenced := _FENCED.fullmatch(source)) else source, page, box)
+            return self.add(kind, source, page, box)
         marks, rest = split_heading(source)
         if kind is Kind.HEADING:
             return self.add(kind, inline_text(rest), page, box, level or marks)

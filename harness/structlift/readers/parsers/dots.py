@@ -43,12 +43,13 @@ def _read(files: dict[int, File], id: str, sizes: dict[int, tuple[float, float]]
     output = ParserOutput()
     for page, blocks in pages.items():
         with reading(files[page].path):
-            if not blocks and (salvaged := files[page].path.with_suffix(".md")).is_file():
-                add_markdown(output, File(salvaged).text, page)
+            if not blocks and (salvaged := files[page].beside(files[page].path.with_suffix(".md"))):
+                add_markdown(output, salvaged.text, page)
             for block in blocks:
                 if block["category"] not in {"Page-header", "Page-footer"}:
                     box = scale_box(block["bbox"], *sizes.get(page, guessed))
-                    output.add_marked_up(_KINDS.get(block["category"], Kind.PARAGRAPH), block.get("text"), page, box)
+                    kind = output.kind_of(block["category"], _KINDS, {"Text"})
+                    output.add_marked_up(kind, block.get("text"), page, box)
     return output.build(id, "dots-ocr", pages=max(pages))
 
 
@@ -62,9 +63,8 @@ def _blocks(file: File) -> Any:
 def _page_sizes(page_file: File) -> dict[int, tuple[float, float]]:
     """The sizes of the page images, from the run's `<name>.jsonl` beside the document's folder."""
     folder = page_file.path.absolute().parent
-    log = folder.parent / f"{folder.name}.jsonl"
-    if not log.is_file():
+    if not (log := page_file.beside(folder.parent / f"{folder.name}.jsonl")):
         return {}
-    with reading(log):
-        rows = map(orjson.loads, filter(None, File(log).bytes.splitlines()))
+    with reading(log.path):
+        rows = map(orjson.loads, filter(None, log.bytes.splitlines()))
         return {row["page_no"] + 1: (row["input_width"], row["input_height"]) for row in rows if "input_width" in row}

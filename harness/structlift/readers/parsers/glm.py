@@ -5,7 +5,7 @@ from typing import Any
 from structlift.model import Document, Kind
 from structlift.readers.files import File
 from structlift.readers.parsers.common import ParserOutput, guess_page_size, scale_box, split_heading
-from structlift.readers.parsers.paddle import FURNITURE, KINDS
+from structlift.readers.parsers.paddle import FURNITURE, KINDS, PARAGRAPHS
 from structlift.readers.shapes import first_block, has_keys
 
 
@@ -22,7 +22,7 @@ def read(file: File, id: str) -> Document:
         for block in blocks:
             if (label := block.get("native_label") or block["label"]) in FURNITURE:
                 continue
-            kind = KINDS.get(label) or KINDS.get(block["label"], Kind.PARAGRAPH)
+            kind = output.kind_of(label if label in KINDS else block["label"], KINDS, PARAGRAPHS)
             content = block.get("content") or ""
             if kind is Kind.PARAGRAPH and "#" in content and split_heading(content)[0]:
                 kind = Kind.HEADING

@@ -12,7 +12,7 @@ from structlift.readers.trees import html_text
 
 _KINDS = {
     **dict.fromkeys(("Table", "TableOfContents", "Form"), Kind.TABLE),
-    **dict.fromkeys(("Figure", "Picture"), Kind.FIGURE),
+    **dict.fromkeys(("Figure", "Picture", "Diagram", "ChemicalBlock"), Kind.FIGURE),
     "SectionHeader": Kind.HEADING,
     "ListItem": Kind.LIST_ITEM,
     "Caption": Kind.CAPTION,
@@ -20,6 +20,7 @@ _KINDS = {
     "Equation": Kind.FORMULA,
     "Code": Kind.CODE,
 }
+_PARAGRAPHS = {"Text", "TextInlineMath", "Handwriting", "ComplexRegion", "Reference", "Bibliography", "ListGroup"}
 _GROUPS = {"TableGroup", "FigureGroup", "PictureGroup"}
 _LEVEL = re.compile(r"<h([1-9])")
 _MATH_TAG = re.compile(r"</?(?:math|p)\b[^<>]*>")
@@ -41,9 +42,9 @@ def read(file: File, id: str) -> Document:
             block = pending.pop()
             type, html = block["block_type"], block["html"] or ""
             if type in _GROUPS:
-                output.add_group([_member(child, size) for child in block["children"]], page)
+                output.add_group([_member(output, child, size) for child in block["children"]], page)
             elif type not in {"PageHeader", "PageFooter"}:
-                kind = _KINDS.get(type, Kind.PARAGRAPH)
+                kind = output.kind_of(type, _KINDS, _PARAGRAPHS)
                 if type != "ListGroup" or not block.get("children"):
                     index = _add(output, kind, html, page, scale_box(block["bbox"], *size))
                     if kind is Kind.PARAGRAPH and index is not None:
@@ -54,14 +55,14 @@ def read(file: File, id: str) -> Document:
     return output.build(id, "marker", pages=page, has_links=True)
 
 
-def _member(block: Block, size: list[float]) -> tuple[Kind, str, Box | None]:
-    kind = Kind.NOTE if block["block_type"] == "Footnote" else _KINDS.get(block["block_type"], Kind.PARAGRAPH)
+def _member(output: ParserOutput, block: Block, size: list[float]) -> tuple[Kind, str, Box | None]:
+    kind = Kind.NOTE if block["block_type"] == "Footnote" else output.kind_of(block["block_type"], _KINDS, _PARAGRAPHS)
     html = block["html"] or ""
     return kind, html if kind is Kind.TABLE else html_text(html), scale_box(block["bbox"], *size)
 
 
 def _add(output: ParserOutput, kind: Kind, html: str, page: int, box: Box | None) -> int | None:
-    if kind is Kind.TABLE:
+    if kind is Kind.TABLE or (kind is Kind.PARAGRAPH and "<table" in html):
         return output.add_table(html, page, box)
     if kind is Kind.FORMULA:
         return output.add_formula(unescape(_MATH_TAG.sub(" ", html)), page, box)

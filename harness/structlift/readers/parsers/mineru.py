@@ -13,6 +13,7 @@ KINDS = {
     "list": Kind.LIST_ITEM,
     "page_footnote": Kind.FOOTNOTE,
 }
+PARAGRAPHS = frozenset("text paragraph ref_text abstract index phonetic vertical_text seal".split())
 
 
 def member_kind(owner: Kind, type: str) -> Kind:

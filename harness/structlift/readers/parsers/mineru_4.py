@@ -6,8 +6,8 @@ from structlift.errors import InputError
 from structlift.model import Box, Document, Kind
 from structlift.readers.files import File
 from structlift.readers.markdown import inline_text
-from structlift.readers.parsers.common import ParserOutput, scale_box, span_text
-from structlift.readers.parsers.mineru import FURNITURE, KINDS, VISUALS, member_kind
+from structlift.readers.parsers.common import ParserOutput, any_text, scale_box, span_text
+from structlift.readers.parsers.mineru import FURNITURE, KINDS, PARAGRAPHS, VISUALS, member_kind
 from structlift.readers.shapes import first_item, has_keys
 
 Block = dict[str, Any]
@@ -39,7 +39,9 @@ def read(file: File, id: str) -> Document:
 def _add(output: ParserOutput, block: Block, page: int) -> int | None:
     if block["type"] in VISUALS:
         return output.add_group(_members(block), page)
-    kind, level = KINDS.get(block["type"], Kind.PARAGRAPH), block.get("level")
+    kind, level = output.kind_of(block["type"], KINDS, PARAGRAPHS), block.get("level")
+    if kind is Kind.PARAGRAPH and block["type"] not in PARAGRAPHS:
+        return output.add_marked_up(kind, any_text(block), page, _box(block))
     if isinstance(block.get("content"), str):
         return output.add_marked_up(kind, block["content"], page, _box(block), level and int(level))
     return output.add(kind, _text(block), page, _box(block), level and int(level))

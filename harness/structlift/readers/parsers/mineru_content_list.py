@@ -8,8 +8,8 @@ from structlift.model import Box, Document, Kind
 from structlift.readers.files import File
 from structlift.readers.latex import latex_to_text
 from structlift.readers.markdown import inline_text
-from structlift.readers.parsers.common import ParserOutput, scale_box
-from structlift.readers.parsers.mineru import FURNITURE, KINDS, VISUALS, add_visual
+from structlift.readers.parsers.common import ParserOutput, any_text, scale_box
+from structlift.readers.parsers.mineru import FURNITURE, KINDS, PARAGRAPHS, VISUALS, add_visual
 from structlift.readers.shapes import first_item, has_keys
 
 _ESCAPED_MARK = re.compile(r"\\([*`~])")
@@ -40,8 +40,8 @@ def read(file: File, id: str) -> Document:
         elif type == "equation":
             output.add_formula(item.get("text", ""), page, box)
         else:
-            text = "\n".join(item.get("list_items") or [item.get("text", "")])
-            output.add(KINDS.get(type, Kind.PARAGRAPH), _text(text), page, box)
+            text = "\n".join(item.get("list_items") or [item.get("text") or any_text(item)])
+            output.add(output.kind_of(type, KINDS, PARAGRAPHS), _text(text), page, box)
     pages = max(item["page_idx"] for item in file.json) + 1
     return output.build(id, "mineru-content-list", pages=pages, has_links=True)
 

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from structlift.model import Box, Document, Kind
+from structlift.model import Box, Document
 from structlift.readers.files import File
 from structlift.readers.markdown import inline_text
-from structlift.readers.parsers.common import ParserOutput, scale_box, span_text
-from structlift.readers.parsers.mineru import FURNITURE, KINDS, VISUALS, add_visual
+from structlift.readers.parsers.common import ParserOutput, any_text, scale_box, span_text
+from structlift.readers.parsers.mineru import FURNITURE, KINDS, PARAGRAPHS, VISUALS, add_visual
 from structlift.readers.shapes import first_block, has_keys
 
 
@@ -36,7 +36,8 @@ def _add(output: ParserOutput, type: str, content: dict[str, Any], page: int, bo
         output.add_formula(content["math_content"], page, box)
     elif "list_items" in content:
         items = [span_text(item["item_content"]) for item in content["list_items"]]
-        output.add(KINDS.get(type, Kind.PARAGRAPH), "\n".join(items), page, box)
+        output.add(output.kind_of(type, KINDS, PARAGRAPHS), "\n".join(items), page, box)
     else:
         level = content.get("level")
-        output.add(KINDS.get(type, Kind.PARAGRAPH), text(f"{type}_content"), page, box, level and int(level))
+        kind = output.kind_of(type, KINDS, PARAGRAPHS)
+        output.add(kind, text(f"{type}_content") or any_text(content), page, box, level and int(level))

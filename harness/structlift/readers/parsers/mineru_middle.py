@@ -5,8 +5,8 @@ from typing import Any
 from structlift.model import Box, Document, Kind
 from structlift.readers.files import File
 from structlift.readers.latex import math_to_text
-from structlift.readers.parsers.common import ParserOutput, scale_box
-from structlift.readers.parsers.mineru import FURNITURE, KINDS, VISUALS, member_kind
+from structlift.readers.parsers.common import ParserOutput, any_text, scale_box
+from structlift.readers.parsers.mineru import FURNITURE, KINDS, PARAGRAPHS, VISUALS, member_kind
 from structlift.readers.shapes import has_keys
 from structlift.text.scripts import is_unspaced
 
@@ -63,12 +63,12 @@ def _was_moved(line: Block) -> bool:
 
 
 def _add_text(output: ParserOutput, block: Block, page: int, box: Box | None) -> int | None:
-    kind = KINDS.get(block["type"], Kind.PARAGRAPH)
+    kind = output.kind_of(block["type"], KINDS, PARAGRAPHS)
     if kind is Kind.FORMULA:
         return output.add_formula(_raw(block, "content"), page, box)
     text = "\n".join(map(_text, block["blocks"])) if "blocks" in block else _text(block)
     level = block.get("level") if kind is Kind.HEADING else None
-    return output.add(kind, text, page, box, level and int(level))
+    return output.add(kind, text or any_text(block), page, box, level and int(level))
 
 
 def _add_visual(output: ParserOutput, block: Block, page: int, size: list[float]) -> int | None:

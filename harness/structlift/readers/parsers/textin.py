@@ -25,7 +25,9 @@ def read(file: File, id: str) -> Document:
     added = {}
     for item in items:
         page, level = item["page_id"], int(item.get("outline_level", -1)) + 1
-        kind = _KINDS.get(item["type"], Kind.HEADING if level > 0 else Kind.PARAGRAPH)
+        kind = output.kind_of(item["type"], _KINDS, {"paragraph"})
+        if kind is Kind.PARAGRAPH and level > 0:
+            kind = Kind.HEADING
         if item.get("sub_type") in {"table_title", "image_title"}:
             kind = Kind.CAPTION
         box = scale_box(item.get("position"), *sizes.get(page, guessed))

@@ -5,7 +5,7 @@ from typing import Any
 from structlift.model import Document, Kind
 from structlift.readers.files import File
 from structlift.readers.parsers.common import ParserOutput, scale_box
-from structlift.readers.parsers.unstructured import FURNITURE, KINDS
+from structlift.readers.parsers.unstructured import FURNITURE, KINDS, PARAGRAPHS
 from structlift.readers.shapes import first_item, has_keys
 
 
@@ -23,7 +23,7 @@ def read(file: File, id: str) -> Document:
     for element in elements:
         if element["type"] in FURNITURE:
             continue
-        kind, metadata = KINDS.get(element["type"], Kind.PARAGRAPH), element.get("metadata") or {}
+        kind, metadata = output.kind_of(element["type"], KINDS, PARAGRAPHS), element.get("metadata") or {}
         level = int(element.get("level") or 0) or int(metadata.get("category_depth") or 0) + 1
         source = (kind is Kind.TABLE and element.get("html")) or element.get("text")
         box = scale_box(element.get("coordinates"), 1, 1)

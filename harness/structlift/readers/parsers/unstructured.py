@@ -8,24 +8,29 @@ from structlift.model import Box, Document, Kind
 from structlift.readers.files import File
 from structlift.readers.parsers.common import ParserOutput, scale_box
 from structlift.readers.shapes import first_item, has_keys
+from structlift.readers.trees import TICKED, UNTICKED
 
 KINDS = {
-    "Title": Kind.HEADING,
-    "ListItem": Kind.LIST_ITEM,
+    **dict.fromkeys(("Title", "Headline", "Subheadline", "Section-header"), Kind.HEADING),
+    **dict.fromkeys(("ListItem", "List-item", "BulletedText"), Kind.LIST_ITEM),
     "Table": Kind.TABLE,
     "TableChunk": Kind.TABLE,
-    "Image": Kind.FIGURE,
-    "FigureCaption": Kind.CAPTION,
-    "TableCaption": Kind.CAPTION,
+    **dict.fromkeys(("Image", "Picture", "Figure"), Kind.FIGURE),
+    **dict.fromkeys(("FigureCaption", "TableCaption", "Caption"), Kind.CAPTION),
+    "Footnote": Kind.FOOTNOTE,
     "Formula": Kind.FORMULA,
     "CodeSnippet": Kind.CODE,
 }
-FURNITURE = frozenset({"Header", "Footer", "PageNumber", "PageBreak"})
+PARAGRAPHS = frozenset(
+    """NarrativeText UncategorizedText Text Paragraph Abstract Address EmailAddress CompositeElement
+    CheckBox Form""".split()
+)
+FURNITURE = frozenset({"Header", "Footer", "Page-header", "Page-footer", "PageNumber", "PageBreak"})
 _FOOTNOTE = re.compile(r"(?:\d{1,3}|[*†‡]+)\s*(\D.{15,})", re.DOTALL)
 
 
 def recognises(file: File) -> bool:
-    return has_keys(first_item(file.json), "type", "element_id", "text")
+    return has_keys(first := first_item(file.json), "type", "element_id") and ("text" in first or "checked" in first)
 
 
 def read(file: File, id: str) -> Document:
@@ -33,12 +38,14 @@ def read(file: File, id: str) -> Document:
     footnotes = _footnotes(file.json)
     pages = 0
     for element in file.json:
-        type, text, metadata = element["type"], element["text"] or "", element.get("metadata") or {}
+        type, text, metadata = element["type"], element.get("text") or "", element.get("metadata") or {}
         page = metadata.get("page_number")
         pages = max(pages, page or 0)
         if type in FURNITURE and not (type == "Footer" and text in footnotes):
             continue
-        kind = Kind.FOOTNOTE if type == "Footer" else KINDS.get(type, Kind.PARAGRAPH)
+        kind = Kind.FOOTNOTE if type == "Footer" else output.kind_of(type, KINDS, PARAGRAPHS)
+        if type == "CheckBox":
+            text = f"{TICKED if element.get('checked') else UNTICKED} {text}"
         box = _box(metadata.get("coordinates"))
         if kind is Kind.TABLE and metadata.get("text_as_html"):
             output.add_table(metadata["text_as_html"], page, box)
