@@ -10,6 +10,7 @@ from structlift.recovery.outline.lines import Line, body_style, short_lines
 from structlift.recovery.outline.listed import Body, find_listed
 from structlift.recovery.outline.overlong import divide_overlong
 from structlift.recovery.outline.places import attach_hanging_numbers, rank_by_boxes, without_running_heads
+from structlift.recovery.outline.plain import document_title
 from structlift.recovery.outline.sequences import find_numbered
 from structlift.recovery.outline.sound import is_sound
 from structlift.recovery.outline.unnumbered import find_unnumbered
@@ -42,7 +43,10 @@ def recover_outline(document: Document) -> tuple[Section, ...]:
     found |= divide_overlong(document, lines, found, style)
     headings = _without_cover([line for line in lines if line in found], known, document, spans)
     levels = find_levels(headings, listings, known)
-    return tuple(Section(level, line.text, line.span) for level, line in zip(levels, headings, strict=True))
+    sections = [Section(level, line.text, line.span) for level, line in zip(levels, headings, strict=True)]
+    if sections and not (has_cues or document.pages) and (title := document_title(document, sections[0].span.start)):
+        sections.insert(0, Section(1, document.text_of(title), title))
+    return tuple(sections)
 
 
 def _outside(lines: list[Line], spans: list[Span]) -> list[Line]:

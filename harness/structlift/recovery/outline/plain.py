@@ -2,10 +2,11 @@
 
 import re
 
-from structlift.model import Document, Kind
+from structlift.model import Document, Kind, Span
 from structlift.recovery.outline import wording
 from structlift.recovery.outline.lines import Line, opens_text
 from structlift.text import sections as names
+from structlift.text.apparatus import ends_sentence
 from structlift.text.scripts import weight
 
 # In characters.
@@ -15,6 +16,14 @@ _MOST_WORDS_IN_LABEL = 4
 # A citation or an identifier has more digits than a title.
 _MOST_DIGITS = 4
 _CLAUSE = re.compile(r"[,;=<>]|\. ")
+
+
+def document_title(document: Document, first_heading: int) -> Span | None:
+    """A text with no pages has no cover: its title is its first heading, as it is in Markdown, HTML or JATS."""
+    block = document.blocks[0]
+    text = document.text_of(block)
+    is_line = block.kind is Kind.PARAGRAPH and block.end < first_heading and "\n" not in text
+    return block.span if is_line and wording.may_be_title(text) and not ends_sentence(text.rstrip("?")) else None
 
 
 def is_plain_title(document: Document, line: Line) -> bool:
