@@ -73,7 +73,7 @@ def differences(earlier: object, later: object, place: str = "") -> Iterator[str
 
 
 def _checkpoint(checkpoint: Checkpoint) -> dict[str, Any]:
-    return {"model": checkpoint.repository, "revision": checkpoint.revision}
+    return {"model": checkpoint.name, "revision": checkpoint.revision}
 
 
 def _hash(pieces: Iterable[bytes]) -> str:
