@@ -1,10 +1,9 @@
 """Born-digital PDF, through PDFium, which is imported only when there is one to read."""
 
-from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
 
-from structlift.model import Box, Document, Overlay, Structure
+from structlift.model import Box, Document, Structure
 from structlift.readers.files import File
 
 _TALLEST_IMAGE = 8_000
@@ -15,23 +14,17 @@ def recognises(file: File) -> bool:
 
 
 def read(file: File, id: str) -> Document:
-    """No block is marked as a heading: the document's own structure is its bookmarks."""
-    from structlift.readers.pdf.bookmarks import read_bookmarks
-    from structlift.readers.pdf.opening import opened
-    from structlift.readers.pdf.text import read_text
+    """Blocks come from the layout alone, so they tell a recoverer nothing. The author's structure is `unplaced`."""
+    from structlift.readers.pdf.reading import read_document
 
-    with opened(file) as pdf:
-        bookmarks = Structure(read_bookmarks(pdf), labelled_by="author")
-        return replace(read_text(pdf, file, id), overlay=Overlay(), labelled_by="author", unplaced=bookmarks)
+    return read_document(file, id)
 
 
 def read_structure(file: File) -> Structure:
-    """The bookmarks alone, which a scan may have too."""
-    from structlift.readers.pdf.bookmarks import read_bookmarks
-    from structlift.readers.pdf.opening import opened
+    """The author's structure alone, from bookmarks and tags. A scan may have bookmarks too."""
+    from structlift.readers.pdf.reading import read_authors_structure
 
-    with opened(file) as pdf:
-        return Structure(read_bookmarks(pdf), labelled_by="author")
+    return read_authors_structure(file)
 
 
 def page_words(path: Path, page: int) -> list[tuple[str, Box]]:

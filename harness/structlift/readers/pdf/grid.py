@@ -78,7 +78,7 @@ def _tiers(lines: list[Fragment], columns: list[Column]) -> list[Tier]:
         spans = _spans(level, below, columns)
         for line, span in reversed(list(zip(level, spans, strict=True))):
             crossed = [tier for tier in tiers if any(_overlap(span, other) for other in tier)]
-            if crossed and span in crossed[-1]:
+            if crossed and span in crossed[-1] and crossed[-1][span][0].top - line.bottom < line.size * 0.7:
                 crossed[-1][span].insert(0, line)
                 continue
             free = tiers.index(crossed[-1]) + 1 if crossed else 0

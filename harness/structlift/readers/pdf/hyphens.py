@@ -1,4 +1,4 @@
-"""Whether a hyphen at the end of a line belongs to the word, or only broke it."""
+"""Joining lines, and whether a hyphen at the end of one belongs to the word or only broke it."""
 
 import re
 from collections import Counter
@@ -6,7 +6,12 @@ from collections.abc import Container
 from functools import cache, cached_property
 from itertools import pairwise
 
+from structlift.readers.pdf.fragments import Fragment
+from structlift.readers.pdf.glyphs import mend
+from structlift.text.scripts import is_unspaced
+
 HYPHENS = "-‐\xad"
+_BREAKS = f"{HYPHENS}–—/"
 _PUNCTUATION = "()[]“”‘’\"'.,;:!?"
 _HEAD = re.compile(r"[^\W_]*$")
 _TAIL = re.compile(r"[^\W_]*")
@@ -66,6 +71,25 @@ class Hyphenation:
         breaks = (_halves(above, below) for above, below in pairwise(self._lines) if above[-1] in HYPHENS)
         known = Counter((head + tail).lower() in self._words for head, tail in breaks if head and tail[:1].islower())
         return known.total() < _FEWEST_BREAKS or known[True] > _SELDOM * known.total()
+
+
+def running_text(lines: list[Fragment], hyphenation: Hyphenation) -> str:
+    parts = []
+    for line, following in pairwise(lines):
+        text = line.text
+        if text[-1] in _BREAKS and is_broken(text) and following.top > line.top + line.size / 2:
+            parts.append(
+                hyphenation.join(mend(text[:-1]) + text[-1], mend(following.text)) if text[-1] in HYPHENS else text
+            )
+        else:
+            is_glued = not text[-1].isascii() and is_unspaced(text[-1]) and is_unspaced(following.text)
+            parts.append(text if is_glued else f"{text} ")
+    return "".join(parts + [line.text for line in lines[-1:]])
+
+
+def is_broken(line: str) -> bool:
+    """Whether it ends in the middle of a word, a range or an address."""
+    return line[-1] in _BREAKS and len(line) > 1 and line[-2] not in _BREAKS and line[-2] != " "
 
 
 def _halves(above: str, below: str) -> tuple[str, str]:

@@ -3,7 +3,6 @@
 import ctypes
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import closing
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -92,12 +91,6 @@ class TextLayer:
         corners = np.vstack([np.minimum.reduceat(boxes[:2], starts, 1), np.maximum.reduceat(boxes[2:], starts, 1)])
         shown = (self.frame.shown(self.frame.as_read(box)) for box in corners.T.tolist())
         return list(zip(map(mend, glyphs.texts(starts)), shown, strict=True))
-
-
-def loaded_pages(pdf: Any) -> Iterator[Any]:
-    for index in range(len(pdf)):
-        with closing(pdf[index]) as page:
-            yield page
 
 
 def read_page(page: Any, text: TextLayer) -> Page:

@@ -9,7 +9,7 @@ from structlift.model import Box, Style
 from structlift.readers.pdf.fragments import Fragment, commonest_style, follows_on_line
 from structlift.readers.pdf.frame import around
 from structlift.readers.pdf.glyphs import mend
-from structlift.readers.pdf.hyphens import HYPHENS, Hyphenation
+from structlift.readers.pdf.hyphens import HYPHENS, Hyphenation, is_broken, running_text
 from structlift.readers.pdf.lines import in_lines
 from structlift.readers.pdf.pages import Page
 from structlift.text.numbering import opens_with_number
@@ -17,7 +17,6 @@ from structlift.text.scripts import is_unspaced
 
 BULLET = re.compile(r"[•●○◦▪■□◆◇►▶➢✓·\ue000-\uf8ff]|[-–*] ")
 _ENDS_IN_PAGE_NUMBER = re.compile(r"[.…·] ?[.…·] ?[.…·] ?[.…·] ?\w{0,5}$")
-_BREAKS = f"{HYPHENS}–—/"
 _USUAL_LEADING = 1.2
 _FULL = 0.8
 
@@ -52,31 +51,17 @@ class Typesetting:
     def paragraph(self, lines: list[Fragment]) -> Paragraph:
         if len(lines) == 1:
             return Paragraph(lines, mend(lines[0].text), lines[0].box)
-        text = "".join([*map(self._ended, lines, lines[1:]), lines[-1].text])
-        return Paragraph(lines, mend(text), around([line.box for line in lines]))
+        return Paragraph(lines, mend(running_text(lines, self._hyphenation)), around([line.box for line in lines]))
 
     def unwrapped(self, paragraph: Paragraph, width: float) -> list[Paragraph]:
         """Short lines that only looked like a paragraph until the `width` that they had was known."""
         groups = [paragraph.lines[:1]]
         for above, line in pairwise(paragraph.lines):
             had_room = above.right - above.left + _first_word_width(line) < _FULL * width
-            if had_room and (line.text[0].isupper() or line.text[0] == "(") and not _is_broken(above.text):
+            if had_room and (line.text[0].isupper() or line.text[0] == "(") and not is_broken(above.text):
                 groups.append([])
             groups[-1].append(line)
         return list(map(self.paragraph, groups)) if groups[1:] else [paragraph]
-
-    def _ended(self, line: Fragment, following: Fragment) -> str:
-        text = line.text
-        if _is_broken(text) and following.top > line.top + line.size / 2:
-            if text[-1] not in HYPHENS:
-                return text
-            return self._hyphenation.join(mend(text[:-1]) + text[-1], mend(following.text))
-        return text if text[-1] > "~" and is_unspaced(text[-1]) and is_unspaced(following.text) else f"{text} "
-
-
-def _is_broken(line: str) -> bool:
-    """Whether it ends in the middle of a word, a range or an address."""
-    return line[-1] in _BREAKS and len(line) > 1 and line[-2] not in _BREAKS and line[-2] != " "
 
 
 def paragraphs(fragments: list[Fragment], typesetting: Typesetting) -> list[Paragraph]:
@@ -118,7 +103,7 @@ def _continues(lines: list[Fragment], line: Fragment, width: float, typesetting:
         return False
     if line.left > above.right or line.right < above.left or _opens_item(line, lines):
         return False
-    if above.text[-1] in HYPHENS and _is_broken(above.text):
+    if above.text[-1] in HYPHENS and is_broken(above.text):
         return True
     if above.style != line.style and above.last_style != line.first_style and not _breaks_mid_sentence(above, line):
         if abs(above.size - size) > 0.6 or above.last_style.bold != line.first_style.bold:

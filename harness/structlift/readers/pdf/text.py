@@ -1,6 +1,6 @@
 """A born-digital PDF's text, as blocks."""
 
-from typing import Any
+from dataclasses import replace
 
 from structlift.errors import InputError
 from structlift.model import Document, DocumentBuilder
@@ -8,17 +8,18 @@ from structlift.readers.files import File
 from structlift.readers.pdf.frame import area
 from structlift.readers.pdf.furniture import drop_furniture
 from structlift.readers.pdf.layout import arrange
-from structlift.readers.pdf.pages import Page, TextLayer, loaded_pages, read_page
+from structlift.readers.pdf.pages import Page
 from structlift.readers.pdf.paragraphs import Typesetting
 
 # A scanner's stamp or a page number is not a text layer.
 _FEWEST_CHARACTERS = 80
 _SCANNED_SHARE = 0.8
+_MOST_LISTED = 10
 
 
-def read_text(pdf: Any, file: File, id: str) -> Document:
-    pages = [read_page(page, TextLayer(page)) for page in loaded_pages(pdf)]
-    if not any(page.fragments or page.turned for page in pages) or sum(map(_is_scanned, pages)) >= _SCANNED_SHARE * len(
+def to_document(pages: list[Page], file: File, id: str) -> Document:
+    scanned = [number for number, page in enumerate(pages, 1) if _is_scanned(page)]
+    if not any(page.fragments or page.turned for page in pages) or len(scanned) >= _SCANNED_SHARE * len(
         pages
     ):
         raise InputError(
@@ -30,7 +31,12 @@ def read_text(pdf: Any, file: File, id: str) -> Document:
     for number, page in enumerate(pages, 1):
         for item in arrange(page, typesetting):
             builder.add(item.kind, item.text, number, item.box, markup=item.markup, style=item.style)
-    return builder.build(id, "pdf", pages=len(pages))
+    return replace(builder.build(id, "pdf", pages=len(pages)), notices=_notices(scanned))
+
+
+def _notices(scanned: list[int]) -> tuple[str, ...]:
+    listed = ", ".join(map(str, scanned[:_MOST_LISTED])) + ", ..." * (len(scanned) > _MOST_LISTED)
+    return (f"pages that are pictures with no text layer were not read: {listed}",) if scanned else ()
 
 
 def _is_scanned(page: Page) -> bool:
