@@ -12,8 +12,8 @@ def cache(tmp_path):
 @pytest.fixture
 def connect(cache):
     """Opens a model on a scripted server and the test's cache."""
-    return lambda server, **settings: open_model(
-        ModelSettings(**{"endpoint": server.url, "model": server.model, **settings}), cache
+    return lambda server, run="", gated=False, **settings: open_model(
+        ModelSettings(**{"endpoint": server.url, "model": server.model, **settings}), cache, run=run, gated=gated
     )
 
 

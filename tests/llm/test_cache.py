@@ -26,15 +26,15 @@ def recall(path):
         return {key: value for key in ENTRIES if (value := cache.get(key))}
 
 
-def test_cached_replies_need_no_server_key_or_heavy_import(ask, cache):
+def test_a_resumed_runs_replies_need_no_server_key_or_heavy_import(ask, cache):
     with ScriptedServer(str.upper) as server:
-        ask(server, "a")
+        ask(server, "a", run="one")
     script = f"""
 import sys
 from structlift.llm import *
 settings = ModelSettings(endpoint="{server.url}", model="scripted", concurrency=3, timeout=1, attempts=1,
                          api_key_env="UNSET_KEY", prompt_price=1)
-with open_model(settings, sys.argv[1]) as model:
+with open_model(settings, sys.argv[1], run="one") as model:
     reply = model.submit("a").result()
     print(reply.text, reply.cached, model.is_cached("a"), model.is_cached("b"), model.usage.requests)
 with open_model(ModelSettings(), sys.argv[1]) as model:
@@ -143,9 +143,9 @@ def test_random_damage_gives_no_wrong_reply_and_no_crash(tmp_path):
 def test_a_full_disk_stops_the_requests_and_keeps_what_was_stored(ask, connect):
     prompts = [f"{number} {'long ' * 200}" for number in range(100)]
     with ScriptedServer(str) as server:
-        with connect(server, concurrency=1) as model:
+        with connect(server, concurrency=1, check_prompt_tokens=False) as model:
             model.submit("first").result()
-            model._cache._db.execute("PRAGMA max_page_count = 8")
+            model._cache._db.execute("PRAGMA max_page_count = 10")
             futures = [model.submit(prompt) for prompt in prompts]
         arrived = [future.exception() is None for future in futures]
         assert "disk is full" in str(futures[-1].exception()) and isinstance(futures[-1].exception(), StructliftError)

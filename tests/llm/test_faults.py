@@ -177,7 +177,8 @@ import signal, sys
 from structlift.llm import ModelSettings, open_model
 signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
-    with open_model(ModelSettings(endpoint=sys.argv[1], model="scripted", concurrency=4), sys.argv[2]) as model:
+    settings = ModelSettings(endpoint=sys.argv[1], model="scripted", concurrency=4)
+    with open_model(settings, sys.argv[2], run="one") as model:
         for number in range(40):
             model.submit(str(number))
 except KeyboardInterrupt:
@@ -203,5 +204,5 @@ def test_after_a_kill_or_ctrl_c_only_the_requests_in_flight_are_repeated(ask, ca
         assert hung and "Traceback" not in complaints and "Unclosed" not in complaints
         assert printed == ("interrupted\n" if ending == signal.SIGINT else "")
         server.script = str
-        assert [reply.text for reply in ask(server, *NUMBERS)] == NUMBERS
+        assert [reply.text for reply in ask(server, *NUMBERS, run="one")] == NUMBERS
     assert {prompt for prompt, times in Counter(server.prompts).items() if times > 1} == set(server.prompts[20:24])

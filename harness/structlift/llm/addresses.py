@@ -1,5 +1,6 @@
 """Endpoint URLs, and which credentials go to each."""
 
+import re
 from base64 import b64encode
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -47,16 +48,26 @@ def base_url(typed: str) -> str:
         usable = False
     if not usable:
         raise ValueError("an endpoint is a URL such as http://localhost:8000/v1, or a list of them")
-    if url.query or url.fragment:
-        raise ValueError("an endpoint has no ? or # part; for a key, name its environment variable in `api_key_env`")
+    if url.fragment or not re.fullmatch(r"(api-version=[\w.-]+)?", url.query):
+        advice = "for a key, name its environment variable in `api_key_env`"
+        raise ValueError(f"an endpoint has no ? or # part but Azure's ?api-version=VERSION; {advice}")
     path = url.path.rstrip("/").removesuffix("/chat/completions").removesuffix("/embeddings")
-    return f"{url.scheme}://{url.netloc}{path or '/v1'}"
+    return url._replace(path=path or "/v1").geturl()
+
+
+def url_of(endpoint: str, path: str) -> str:
+    base, mark, query = endpoint.partition("?")
+    return f"{base}/{path}{mark}{query}"
 
 
 def public_url(endpoint: str) -> str:
     """The URL without its user name and password: the only form that is shown or stored."""
     url = urlsplit(endpoint)
-    return f"{url.scheme}://{url.netloc.rpartition('@')[2].lower()}{url.path}"
+    return url._replace(netloc=url.netloc.rpartition("@")[2].lower()).geturl()
+
+
+def is_azure_deployment(endpoint: str) -> bool:
+    return "/openai/deployments/" in urlsplit(endpoint).path
 
 
 def is_openai(endpoint: str) -> bool:
@@ -80,7 +91,10 @@ def credentials_for(endpoint: str, api_key_env: str | None, environment: Mapping
         remedy = f"Check the key in the environment variable {variable}."
         if not (key.isascii() and key.isprintable()):
             raise StructliftError(f"The key holds a line break or a character that is not ASCII. {remedy}")
-        return Credentials({**headers, "Authorization": f"Bearer {key}"}, (key, *headers.values()), remedy)
+        # Azure takes a key in a header of its own, and only an Entra ID token, which is a JWT, as a bearer.
+        is_azure_key = is_azure_deployment(endpoint) and not key.startswith("eyJ")
+        sent = {"api-key": key} if is_azure_key else {"Authorization": f"Bearer {key}"}
+        return Credentials(headers | sent, (key, *headers.values()), remedy)
     if url.username or url.password:
         user, password = unquote(url.username or ""), unquote(url.password or "")
         token = b64encode(f"{user}:{password}".encode()).decode()

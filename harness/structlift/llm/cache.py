@@ -5,11 +5,11 @@ import os
 import sqlite3
 import threading
 import zlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from filelock import FileLock
 from platformdirs import user_cache_path
@@ -17,23 +17,38 @@ from platformdirs import user_cache_path
 from structlift.errors import InputError
 from structlift.remembering import cache_folder
 
-VERSION = 1
+VERSION = 2
+RETIRED = "retired"
 _APPLICATION_ID = int.from_bytes(b"SLft")
-_CREATE = f"""
-    BEGIN;
+# Step N turns format N into the next. An empty origin leaves the checksums of format 1 as they are.
+_MIGRATIONS = (
+    f"""
     CREATE TABLE replies (key BLOB NOT NULL, servers TEXT NOT NULL, value BLOB NOT NULL, checksum INTEGER NOT NULL);
     CREATE INDEX replies_by_key ON replies (key);
     PRAGMA application_id = {_APPLICATION_ID};
-    PRAGMA user_version = {VERSION};
-    COMMIT;
-"""
+    """,
+    """
+    ALTER TABLE replies ADD COLUMN origin TEXT NOT NULL DEFAULT '';
+    CREATE TABLE lineages (origin TEXT PRIMARY KEY, lineage TEXT NOT NULL);
+    """,
+)
 # The casts keep a damaged row from failing to decode before its checksum is looked at.
-_COLUMNS = "CAST(key AS BLOB), CAST(servers AS BLOB), CAST(value AS BLOB), CAST(checksum AS INTEGER)"
-_SELECT = f"SELECT {_COLUMNS} FROM replies WHERE key = ? ORDER BY rowid"
-_INSERT = "INSERT INTO replies VALUES (?, CAST(? AS TEXT), ?, ?)"
+_COLUMNS = (
+    "CAST(key AS BLOB), CAST(servers AS BLOB), CAST(value AS BLOB), CAST(origin AS BLOB), CAST(checksum AS INTEGER)"
+)
+_SELECT = f"SELECT {_COLUMNS} FROM replies WHERE key = ? ORDER BY rowid DESC"
+_INSERT = "INSERT INTO replies (key, servers, value, origin, checksum) VALUES (?, CAST(? AS TEXT), ?, ?, ?)"
+_MERGE = """
+    INSERT OR REPLACE INTO lineages SELECT origin, ?2 FROM lineages WHERE lineage = ?1 UNION SELECT ?1, ?2
+"""
 
-Row = tuple[bytes, bytes, bytes, int]
+Row = tuple[bytes, bytes, bytes, bytes, int]
 log = logging.getLogger(__name__)
+
+
+class Stored(NamedTuple):
+    value: bytes
+    origin: str
 
 
 def user_cache_folder() -> Path:
@@ -54,26 +69,39 @@ class Cache:
     def __init__(self, path: Path, servers: Iterable[str]) -> None:
         self._path = path
         self._servers = {server.encode() for server in servers}
-        self._label = b" ".join(sorted(self._servers))
+        self.servers = b" ".join(sorted(self._servers))
         self._lock = threading.Lock()
         self._db: sqlite3.Connection | None = None
         self._inode = 0
         self._told_of_bad_row = False
 
     def get(self, key: bytes) -> bytes | None:
+        return next((stored.value for stored in self.entries(key)), None)
+
+    def entries(self, key: bytes) -> Iterator[Stored]:
+        """Newest first."""
         for row in self._run(_SELECT, [(key,)]):
             # A damaged index can lead to the sound row of another key.
             if row[0] == key and _is_sound(row):
                 if self._servers.intersection(row[1].split()):
-                    return bytes(row[2])
+                    yield Stored(row[2], row[3].decode())
             elif not self._told_of_bad_row:
                 self._told_of_bad_row = True
                 log.warning("%s: some cached replies are damaged and are not used.", self._path)
-        return None
 
-    def put(self, entries: Iterable[tuple[bytes, bytes]]) -> None:
+    def put(self, entries: Iterable[tuple[bytes, bytes]], origin: str = "") -> None:
         """Store (key, value) pairs."""
-        self._run(_INSERT, [(key, self._label, value, zlib.crc32(key + self._label + value)) for key, value in entries])
+        servers, tag = self.servers, origin.encode()
+        self._run(_INSERT, [(k, servers, value, origin, zlib.crc32(k + servers + value + tag)) for k, value in entries])
+
+    def lineage(self, origin: str) -> str:
+        """The name that an origin shares with the others known to be of the same model."""
+        rows = self._run("SELECT CAST(lineage AS BLOB) FROM lineages WHERE origin = ?", [(origin,)])
+        return rows[0][0].decode(errors="replace") if rows else origin
+
+    def merge_lineage(self, lineage: str, into: str) -> None:
+        if lineage != RETIRED:
+            self._run(_MERGE, [(lineage, into)])
 
     def close(self) -> None:
         with self._lock:
@@ -138,7 +166,9 @@ def _open(path: Path) -> sqlite3.Connection:
             raise InputError(path, f"this reply cache has format {version}, newer than {VERSION}; {advice}")
         # A commit then outlives the process without waiting for the disk. A checkpoint does wait, so they are rare.
         db.execute("PRAGMA wal_autocheckpoint = 10000")
-        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;" + (_CREATE if new else ""))
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL;")
+        if steps := "".join(_MIGRATIONS[0 if new else version :]):
+            db.executescript(f"BEGIN; {steps} PRAGMA user_version = {VERSION}; COMMIT;")
     except BaseException:
         db.close()
         raise
@@ -154,7 +184,7 @@ def _execute(db: sqlite3.Connection, statement: str, rows: Sequence[tuple[Any, .
 
 
 def _is_sound(row: Row) -> bool:
-    return None not in row and zlib.crc32(b"".join(row[:3])) == row[3]
+    return None not in row and zlib.crc32(b"".join(row[:4])) == row[4]
 
 
 def _is_damage(error: Exception) -> bool:

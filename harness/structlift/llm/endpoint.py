@@ -1,6 +1,7 @@
 """Requests to an OpenAI-compatible endpoint: a bounded number at once, over all replicas, with retries."""
 
 import asyncio
+import itertools
 import logging
 import threading
 from collections.abc import Callable, Sequence
@@ -21,18 +22,23 @@ _BACK_OFF = wait_random_exponential(multiplier=0.25, max=8)
 # For a server that does not say how long to wait. Rate limits are mostly per minute.
 _BACK_OFF_WHEN_THROTTLED = wait_random_exponential(multiplier=1, max=60)
 _HOPELESS_STREAK = 16
+_URGENT_ATTEMPTS = 3
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(slots=True)
 class _Job:
-    """`deliver` takes what `read` makes of the response, or else the reply of a request that failed."""
+    """`deliver` takes what `read` makes of the response, or else the reply of a request that failed.
+
+    An `urgent` job tests the server. Others wait for its result, so it goes first and gives up soon.
+    """
 
     path: str
     body: bytes
     read: Callable[[Any], Any]
     deliver: Callable[[Any], None]
+    urgent: bool
     last_replica: Replica | None = None
 
 
@@ -42,23 +48,25 @@ class Endpoint:
     def __init__(self, settings: ModelSettings, usage: Usage, stop: Callable[[BaseException], None]) -> None:
         self._settings, self._usage, self._stop = settings, usage, stop
         self._replicas = [Replica(url, settings) for url in settings.endpoint]
-        self._jobs: asyncio.Queue[_Job] = asyncio.Queue()
+        self._jobs: asyncio.PriorityQueue[tuple[bool, int, _Job]] = asyncio.PriorityQueue()
+        self._numbers = itertools.count()
         self._closing = asyncio.Event()
         self._given_up_in_a_row = 0
         self._loop = asyncio.new_event_loop()
         self._thread = threading.Thread(target=self._run, name="structlift-requests", daemon=True)
         self._thread.start()
 
-    def ask(self, request: Request, deliver: Callable[[Reply], None]) -> None:
+    def ask(self, request: Request, deliver: Callable[[Reply], None], *, urgent: bool = False) -> None:
         read = partial(read_chat, request=request, settings=self._settings)
-        self._loop.call_soon_threadsafe(self._jobs.put_nowait, _Job("chat/completions", request.body, read, deliver))
+        self._queue(_Job("chat/completions", request.body, read, deliver, urgent))
 
-    def embed(self, body: bytes, count: int, deliver: Callable[[Reply, Sequence[bytes]], None]) -> None:
+    def embed(
+        self, body: bytes, count: int, deliver: Callable[[Reply, Sequence[bytes]], None], *, urgent: bool
+    ) -> None:
         def unpack(result: Reply | tuple[Reply, list[bytes]]) -> None:
             deliver(*((result, []) if isinstance(result, Reply) else result))
 
-        job = _Job("embeddings", body, partial(read_embeddings, count=count), unpack)
-        self._loop.call_soon_threadsafe(self._jobs.put_nowait, job)
+        self._queue(_Job("embeddings", body, partial(read_embeddings, count=count), unpack, urgent))
 
     def hand_over(self, finish: Callable[[], None]) -> None:
         """Replies that arrived together wake the caller once; each waking costs a tenth of a request."""
@@ -68,6 +76,9 @@ class Endpoint:
         self._loop.call_soon_threadsafe(self._closing.set)
         # Only a name look-up that hangs can outlast this.
         self._thread.join(2)
+
+    def _queue(self, job: _Job) -> None:
+        self._loop.call_soon_threadsafe(self._jobs.put_nowait, (not job.urgent, next(self._numbers), job))
 
     def _run(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -96,7 +107,7 @@ class Endpoint:
         )
         try:
             while True:
-                job = await self._jobs.get()
+                *_, job = await self._jobs.get()
                 try:
                     result: Any = await retrying(self._attempt, job)
                     self._given_up_in_a_row = 0
@@ -117,7 +128,10 @@ class Endpoint:
             return True
         # When every request fails, waiting through each one's retries would take hours.
         hopeless = self._given_up_in_a_row >= _HOPELESS_STREAK and not _failure(state).throttled
-        return state.attempt_number >= (1 if hopeless else self._settings.attempts) + len(self._replicas) - 1
+        attempts = 1 if hopeless else self._settings.attempts
+        if state.args[0].urgent and not _failure(state).throttled:
+            attempts = min(attempts, _URGENT_ATTEMPTS)
+        return state.attempt_number >= attempts + len(self._replicas) - 1
 
     def _pause(self, state: RetryCallState) -> float:
         failure = _failure(state)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import threading
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, wait
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from functools import partial
-from hashlib import sha256
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
@@ -15,9 +15,13 @@ import orjson
 
 from structlift.errors import StructliftError
 from structlift.llm.addresses import public_url
+from structlift.llm.batches import Awaited, Batches, Held
 from structlift.llm.cache import Cache, default_cache_path
-from structlift.llm.reply import Reply, Request, Usage
+from structlift.llm.reply import PASSING, Reply, Request, Usage, pack, unpack
+from structlift.llm.reuse import Reuse
+from structlift.llm.screening import Screen
 from structlift.llm.settings import EMBEDDED_MODEL, ModelSettings
+from structlift.llm.vectors import Keep, Vectors
 
 if TYPE_CHECKING:
     import numpy as np
@@ -28,16 +32,19 @@ if TYPE_CHECKING:
 
 Schema = dict[str, Any]
 
-# These depend on the moment or on how the server was started, so the next run asks again.
-_PASSING = ("failed", "overflow", "prompt_shortened")
-_EMBEDDING_BATCH = 32
+# Other runs' replies gather before they are checked, so that the sample is not all of one question.
+_GATHERED_TO_CHECK, _SECONDS_TO_GATHER = 500, 2.0
 
 
 @contextmanager
 def open_model(
     settings: ModelSettings, cache: Path | None = None, *, run: str = "", gated: bool = False
 ) -> Iterator[Model]:
-    """Leaving the block waits for outstanding replies, unless it is left by an exception."""
+    """Leaving the block waits for outstanding replies, unless it is left by an exception.
+
+    Replies that were cached under the same `run` are reused as they are. Those of other runs are first checked
+    against the model, and if `gated` are reused only when the settings have a `revision`.
+    """
     model = Model(settings, Path(cache or default_cache_path()), run, gated)
     try:
         yield model
@@ -47,15 +54,26 @@ def open_model(
 
 
 class Model:
+    """`notices` are sentences for the user on what was found about the server and the cache."""
+
     def __init__(self, settings: ModelSettings, cache_path: Path, run: str = "", gated: bool = False) -> None:
         self.settings = settings
-        self.notices: list[str] = []
         self.usage = Usage()
+        self.notices: list[str] = []
         self._cache = Cache(cache_path, map(public_url, settings.endpoint) if settings.endpoint else ["embedded"])
+        reuse = partial(Reuse, settings, self._cache, run=run, gated=gated, notices=self.notices)
+        self._reuse = reuse("replies")
+        self._vectors = Vectors(settings, self._cache, reuse("embeddings"), self._send_texts)
+        self._screen = Screen(settings, self._ask_aside)
+        self._to_check = Batches(self._check, _patience_to_check, self._stop)
+        self._to_screen = Batches(self._pass_on, lambda *now: self._screen.patience(*now, self._in_flight), self._stop)
         self._lock = threading.RLock()
         self._backend: Endpoint | Embedded | None = None
-        # Requests in flight, and those whose reply is not for the cache.
+        # Callers' futures that are open, and those whose reply is not for the cache.
         self._asked: dict[bytes, Future[Reply]] = {}
+        # What the backend owes, and so what fails if it stops. Cached replies need no backend.
+        self._sent: set[Future[Reply]] = set()
+        self._in_flight = 0
         self._stopped_by: BaseException | None = None
 
     def submit(self, prompt: str, schema: Schema | None = None, max_tokens: int | None = None) -> Future[Reply]:
@@ -64,49 +82,45 @@ class Model:
         A request that fails gives a `Reply` that says so. The future raises only when no request can succeed.
         """
         request = self._request(prompt, schema, max_tokens)
-        key = sha256(request.body).digest()
+        key = self.settings.cache_key(request.body)
         with self._lock:
             if key in self._asked:
                 self.usage.cache_hits += 1
                 return self._asked[key]
-            future = _running_future()
-            if stored := self._cache.get(key):
-                self.usage.cache_hits += 1
-                future.set_result(Reply(**orjson.loads(stored), cached=True))
-            elif backend := self._begin(key, future):
-                backend.ask(request, partial(self._deliver, key))
+            held, usable = self._find(key, request)
+            future = self._asked[key] = Awaited(self._hurry)
+            self._route(key, request, held, usable)
             return future
 
+    def cached(
+        self, prompt: str, schema: Schema | None = None, max_tokens: int | None = None
+    ) -> tuple[Reply | None, bool]:
+        """The reply that the cache has for this run, and whether it needs no check. Nothing is asked."""
+        request = self._request(prompt, schema, max_tokens)
+        held, usable = self._find(self.settings.cache_key(request.body), request)
+        return held and held.reply, usable
+
     def is_cached(self, prompt: str, schema: Schema | None = None, max_tokens: int | None = None) -> bool:
-        return self._cache.get(sha256(self._request(prompt, schema, max_tokens).body).digest()) is not None
+        return self.cached(prompt, schema, max_tokens)[0] is not None
 
     def embed(self, texts: Sequence[str]) -> NDArray[np.float32]:
         """One row of unit length for each text. Raises if any is missing, as a ranking cannot do without it."""
-        import numpy as np
-
-        keys = {text: self._embedding_key(text) for text in texts}
-        vectors = {text: self._cache.get(key) for text, key in keys.items()}
-        missing = [text for text, vector in vectors.items() if vector is None]
+        self._require_endpoint("give embeddings")
+        vectors, cache_hits = self._vectors.embed(texts)
         with self._lock:
-            self.usage.cache_hits += len(texts) - len(missing)
-        batches = (missing[start : start + _EMBEDDING_BATCH] for start in range(0, len(missing), _EMBEDDING_BATCH))
-        for future in [self._submit_embeddings(batch, [keys[text] for text in batch]) for batch in batches]:
-            if not (reply := future.result()).ok:
-                raise StructliftError(f"Embedding with {self.settings.model} failed. {reply.detail}")
-        vectors.update((text, self._cache.get(keys[text])) for text in missing)
-        rows = [np.frombuffer(vectors[text] or b"", "<f4") for text in texts]
-        if len({len(row) for row in rows}) > 1:
-            advice = "If the server's model has changed, use a new `model` name or another --cache."
-            raise StructliftError(f"The embeddings of {self.settings.model} differ in length. {advice}")
-        return np.stack(rows) if rows else np.empty((0, 0), np.float32)
+            self.usage.cache_hits += cache_hits
+        return vectors
 
     def wait(self) -> None:
         with self._lock:
             outstanding = list(self._asked.values())
+        self._hurry()
         wait(outstanding)
 
     def close(self) -> None:
         self._stop(StructliftError("The model was closed before it replied."))
+        self._to_check.close()
+        self._to_screen.close()
         if self._backend:
             self._backend.close()
         self._cache.close()
@@ -118,36 +132,122 @@ class Model:
             body["response_format"] = {"type": "json_schema", "json_schema": {"name": "reply", "schema": schema}}
         return Request(prompt, self.settings.reply_cap(max_tokens), schema is not None, orjson.dumps(body))
 
-    def _embedding_body(self, texts: Sequence[str]) -> bytes:
-        self._require_endpoint("give embeddings")
-        # OpenAI refuses an empty string.
-        inputs = [text or " " for text in texts]
-        return orjson.dumps({"model": self.settings.model, **self.settings.extra_body, "input": inputs})
-
-    def _embedding_key(self, text: str) -> bytes:
-        return sha256(self._embedding_body([text])).digest()
-
-    def _submit_embeddings(self, texts: list[str], keys: list[bytes]) -> Future[Reply]:
-        batch_key = b"batch" + sha256(b"".join(keys)).digest()
-
-        def deliver(reply: Reply, vectors: Sequence[bytes]) -> None:
-            if reply.ok:
-                self._cache.put(zip(keys, vectors, strict=True))
-            self._finish(batch_key, reply, stored=reply.ok)
-
-        with self._lock:
-            if batch_key in self._asked:
-                return self._asked[batch_key]
-            future = _running_future()
-            if backend := self._begin(batch_key, future):
-                cast("Endpoint", backend).embed(self._embedding_body(texts), len(texts), deliver)
-            return future
-
     def _require_endpoint(self, task: str) -> None:
         if self.settings.embedded:
             raise StructliftError(f"The embedded model, {EMBEDDED_MODEL}, cannot {task}. Give an endpoint and a model.")
 
-    def _begin(self, key: bytes, future: Future[Reply]) -> Endpoint | Embedded | None:
+    def _find(self, key: bytes, request: Request) -> tuple[Held | None, bool]:
+        stored, usable = self._reuse.find(key)
+        if stored is None or (reply := unpack(stored.value, request)).status in PASSING:
+            return None, False
+        return Held(key, request, reply, stored.origin), usable
+
+    def _route(self, key: bytes, request: Request, held: Held | None, usable: bool) -> None:
+        if held and usable:
+            self.usage.cache_hits += 1
+            self._admit(held)
+        elif held:
+            self._to_check.add(held)
+        elif backend := self._begin(self._asked[key]):
+            self._in_flight += 1
+            backend.ask(request, partial(self._deliver, key, request))
+
+    def _hurry(self) -> None:
+        self._to_check.reconsider(awaited=True)
+        self._to_screen.reconsider(awaited=True)
+
+    def _check(self, held: list[Held]) -> None:
+        for one, reply in zip(held, self._reuse.check_replies(held, self._send_aside), strict=True):
+            if reply and not reply.cached:
+                self._store(one.key, reply)
+            with self._lock:
+                if reply is None:
+                    self._route(one.key, one.request, *self._find(one.key, one.request))
+                else:
+                    self.usage.cache_hits += reply.cached
+                    self._admit(one if reply.cached else Held(one.key, one.request, reply, self._reuse.origin))
+
+    def _deliver(self, key: bytes, request: Request, reply: Reply) -> None:
+        def finish() -> None:
+            with self._lock:
+                self._count(reply, self._asked[key])
+                self._in_flight -= 1
+                self._admit(Held(key, request, reply, self._reuse.origin))
+
+        self._store(key, reply)
+        assert self._backend
+        self._backend.hand_over(finish)
+
+    def _store(self, key: bytes, reply: Reply) -> None:
+        if reply.status not in PASSING:
+            self._cache.put([(key, pack(reply))], self._reuse.origin)
+
+    def _admit(self, held: Held) -> None:
+        self._screen.note(held.reply)
+        if not held.reply.screened and self._screen.concerns(held.reply):
+            self._to_screen.add(held)
+        else:
+            self._finish(held.key, held.reply)
+            self._to_screen.reconsider()
+
+    def _pass_on(self, held: list[Held]) -> None:
+        """Replies were stored as they came. Storing them again records the verdict, and withdraws those that fell."""
+        replies = [replace(reply, screened=True) for reply in self._screen.run(held)]
+        for origin in {one.origin for one in held}:
+            entries = [(one.key, pack(new)) for one, new in zip(held, replies, strict=True) if one.origin == origin]
+            self._cache.put(entries, origin)
+        if wrong := self._screen.passed_wrongly():
+            self._cache.put([(key, pack(Reply(status="prompt_shortened"))) for key in wrong], self._reuse.origin)
+            self.notices.append(f"{len(wrong):,} more prompts were probably shortened; the next run asks them again.")
+        with self._lock:
+            for one, reply in zip(held, replies, strict=True):
+                self._finish(one.key, reply)
+
+    def _finish(self, key: bytes, reply: Reply) -> None:
+        if not (future := self._asked[key]).done():
+            future.set_result(reply)
+        if reply.status not in PASSING:
+            del self._asked[key]
+
+    def _ask_aside(self, prompts: list[str], max_tokens: int) -> list[Reply]:
+        with suppress(StructliftError):
+            return self._send_aside([self._request(prompt, None, max_tokens) for prompt in prompts])
+        return [Reply(status="failed")] * len(prompts)
+
+    def _send_aside(self, requests: list[Request]) -> list[Reply]:
+        """Ahead of the queue and past the cache, to learn about the server."""
+        futures = [Future[Reply]() for _ in requests]
+        with self._lock:
+            for request, future in zip(requests, futures, strict=True):
+                if backend := self._begin(future):
+                    cast("Endpoint", backend).ask(request, partial(self._resolve, future), urgent=True)
+        return [future.result() for future in futures]
+
+    def _send_texts(self, body: bytes, count: int, keep: Keep, urgent: bool) -> Future[Reply]:
+        def deliver(reply: Reply, vectors: Sequence[bytes]) -> None:
+            if reply.ok:
+                keep(vectors)
+            self._resolve(future, reply)
+
+        future = Future[Reply]()
+        with self._lock:
+            if backend := self._begin(future):
+                cast("Endpoint", backend).embed(body, count, deliver, urgent=urgent)
+        return future
+
+    def _resolve(self, future: Future[Reply], reply: Reply) -> None:
+        with self._lock:
+            self._count(reply, future)
+            if not future.done():
+                future.set_result(reply)
+
+    def _count(self, reply: Reply, future: Future[Reply]) -> None:
+        self._sent.discard(future)
+        self.usage.requests += 1
+        self.usage.prompt_tokens += reply.prompt_tokens
+        self.usage.completion_tokens += reply.completion_tokens
+
+    def _begin(self, future: Future[Reply]) -> Endpoint | Embedded | None:
         """Record a new request and give the backend to send it to, or else fail the future."""
         if self._backend is None and self._stopped_by is None:
             try:
@@ -155,47 +255,40 @@ class Model:
             except StructliftError as error:
                 self._stopped_by = error
         if self._stopped_by:
-            future.set_exception(self._stopped_by)
+            if not future.done():
+                future.set_exception(self._stopped_by)
             return None
-        self._asked[key] = future
+        self._sent.add(future)
         return self._backend
 
     def _start_backend(self) -> Endpoint | Embedded:
         if self.settings.embedded:
             from structlift.llm.embedded import Embedded
 
-            return Embedded(self._stop)
+            return Embedded(self._stop_asking)
         from structlift.llm.endpoint import Endpoint
 
-        return Endpoint(self.settings, self.usage, self._stop)
+        return Endpoint(self.settings, self.usage, self._stop_asking)
 
-    def _deliver(self, key: bytes, reply: Reply) -> None:
-        lasting = reply.status not in _PASSING
-        if lasting:
-            fields = ("text", "status", "detail", "prompt_tokens", "completion_tokens")
-            self._cache.put([(key, orjson.dumps({name: getattr(reply, name) for name in fields}))])
-        assert self._backend
-        self._backend.hand_over(partial(self._finish, key, reply, stored=lasting))
-
-    def _finish(self, key: bytes, reply: Reply, *, stored: bool) -> None:
-        with self._lock:
-            self.usage.requests += 1
-            self.usage.prompt_tokens += reply.prompt_tokens
-            self.usage.completion_tokens += reply.completion_tokens
-            if self._stopped_by is None:
-                (self._asked.pop(key) if stored else self._asked[key]).set_result(reply)
-
-    def _stop(self, error: BaseException) -> None:
+    def _stop_asking(self, error: BaseException) -> None:
         """Fail every outstanding and later request with the first such error."""
         with self._lock:
             self._stopped_by = self._stopped_by or error
-            for future in list(self._asked.values()):
-                if not future.done():
-                    future.set_exception(self._stopped_by)
+            _fail(list(self._sent), self._stopped_by)
+            self._in_flight = 0
+            self._to_screen.reconsider()
+
+    def _stop(self, error: BaseException) -> None:
+        with self._lock:
+            self._stop_asking(error)
+            _fail(list(self._asked.values()), self._stopped_by or error)
 
 
-def _running_future() -> Future[Reply]:
-    # Callers with the same prompt share a future, so none of them may cancel it.
-    future: Future[Reply] = Future()
-    future.set_running_or_notify_cancel()
-    return future
+def _patience_to_check(gathered: int, awaited: bool) -> float:
+    return 0 if awaited or gathered >= _GATHERED_TO_CHECK else _SECONDS_TO_GATHER
+
+
+def _fail(futures: Sequence[Future[Reply]], error: BaseException) -> None:
+    for future in futures:
+        if not future.done():
+            future.set_exception(error)

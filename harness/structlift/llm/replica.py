@@ -13,7 +13,8 @@ import openai
 import orjson
 
 from structlift.errors import StructliftError
-from structlift.llm.addresses import credentials_for, public_url
+from structlift.llm.addresses import credentials_for, is_azure_deployment, public_url, url_of
+from structlift.llm.connection import certificate_fault, http_client
 from structlift.llm.reply import Reply
 from structlift.llm.responses import Silence, Transient, other_model_served, read_error
 from structlift.llm.settings import ModelSettings
@@ -47,7 +48,6 @@ class Replica:
         self._health_check: asyncio.Task[None] | None = None
         self._credentials = credentials_for(endpoint, settings.api_key_env, os.environ)
         self._options: openai.RequestOptions = {"headers": {"Authorization": openai.omit, **self._credentials.headers}}
-        connections = httpx2.Limits(max_connections=settings.concurrency + 1, keepalive_expiry=4)
         self._client = _Client(
             base_url=self.url,
             # Given no key, the client would take OpenAI's from the environment.
@@ -55,7 +55,7 @@ class Replica:
             admin_api_key="unused",
             max_retries=0,
             timeout=None,
-            http_client=openai.DefaultAioHttpClient(limits=connections, follow_redirects=False),
+            http_client=http_client(self.url, settings.concurrency + 1),
         )
 
     @property
@@ -70,7 +70,9 @@ class Replica:
             if not self._loaded:
                 await self.health_check()
             # The plain `post`, given a whole URL and bytes, skips the client's merging, transforms and models.
-            call = self._client.post(f"{self.url}/{path}", cast_to=httpx2.Response, content=body, options=self._options)
+            call = self._client.post(
+                url_of(self.url, path), cast_to=httpx2.Response, content=body, options=self._options
+            )
             result = self._read(await self._response(call, self._settings.timeout), read)
         except Transient:
             self._failures += 1
@@ -91,14 +93,16 @@ class Replica:
         await self._client.close()
 
     async def _list_models(self) -> None:
-        call = self._client.get("models", cast_to=httpx2.Response, options=self._options)
+        call = self._client.get(url_of(self.url, "models"), cast_to=httpx2.Response, options=self._options)
         try:
             response = await self._response(call, min(self._settings.timeout, _GREETING_SECONDS))
         except Silence:
             self.missed_health_checks += 1
             raise
         # An error here proves only that the server is up: some have no list, and some keys may not read it.
-        if response.is_success and (served := other_model_served(response.content, self._settings.model)):
+        # At Azure the URL picks the model, whatever its name.
+        is_listed = response.is_success and not is_azure_deployment(self.url)
+        if is_listed and (served := other_model_served(response.content, self._settings.model)):
             cause = f"{self.url} serves the model {self._credentials.quote(served)!r}, not {self._settings.model!r}"
             raise StructliftError(f"{cause}. Set `model` to that name.")
         self.answered = True
@@ -114,6 +118,8 @@ class Replica:
         except TimeoutError:
             raise Silence(f"no reply in {seconds:g} s; if the server is slow, raise `timeout`") from None
         except (openai.APIConnectionError, httpx2.HTTPError, aiohttp.ClientError, OSError) as error:
+            if fault := certificate_fault(error, self.url):
+                raise fault from None
             cause = error.__cause__ or error
             raise Silence(self._credentials.quote(str(cause)) or type(cause).__name__) from None
 
@@ -132,4 +138,5 @@ class Replica:
             url=self.url,
             model=self._settings.model,
             credentials=self._credentials,
+            embedding=response.url.path.endswith("/embeddings"),
         )

@@ -3,7 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import orjson
+
 Status = Literal["ok", "cut_off", "empty", "refused", "overflow", "prompt_shortened", "unsupported_text", "failed"]
+Ending = Literal["", "after_thoughts", "at_cap"]
+# These depend on the moment or on how the server was started, so the next run asks again.
+PASSING = ("failed", "overflow", "prompt_shortened")
+_STORED = ("text", "status", "detail", "prompt_tokens", "completion_tokens", "ending", "screened")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,7 +26,9 @@ class Request:
 class Reply:
     """Only a reply that is `ok` may be graded. For any other, `detail` says what happened and what to do.
 
-    Token counts are the server's own, and 0 where it gave none.
+    Token counts are the server's own, and 0 where it gave none. `ending` is `after_thoughts` for text that follows a
+    thought which the chat template opened, and `at_cap` for text that reached the cap with no sign of a thought's end.
+    `screened` says that the reply has been set beside others of its run.
     """
 
     text: str = ""
@@ -29,6 +37,8 @@ class Reply:
     prompt_tokens: int = 0
     completion_tokens: int = 0
     cached: bool = False
+    ending: Ending = ""
+    screened: bool = False
 
     @property
     def ok(self) -> bool:
@@ -44,3 +54,14 @@ class Usage:
     cache_hits: int = 0
     prompt_tokens: int = 0
     completion_tokens: int = 0
+
+
+def pack(reply: Reply) -> bytes:
+    return orjson.dumps({name: getattr(reply, name) for name in _STORED})
+
+
+def unpack(stored: bytes, request: Request) -> Reply:
+    fields = orjson.loads(stored)
+    # Format 1 did not record how a reply ended.
+    fields.setdefault("ending", "at_cap" if fields["completion_tokens"] >= request.max_tokens else "")
+    return Reply(**fields, cached=True)

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from email.utils import parsedate_to_datetime
 from typing import Any
 
@@ -11,19 +12,35 @@ import orjson
 
 from structlift.errors import StructliftError
 from structlift.llm.addresses import Credentials
-from structlift.llm.reply import Reply, Request, Status
+from structlift.llm.reply import Ending, Reply, Request, Status
 from structlift.llm.settings import ModelSettings
 from structlift.llm.shortening import was_shortened
 
 _LONGEST_WAIT_SECONDS = 600
 _NO_QUOTA = re.compile(r"insufficient_quota|billing_(hard_limit|not_active)|credit balance is too low")
+_NO_BUDGET = re.compile(r"budget_exceeded|budget has been exceeded|exceededbudget|key limit exceeded")
+_FILTERED = re.compile(
+    r"moderation|flagged|guardrail|request blocked|content.?(filter|policy|management policy)|responsibleaipolicy"
+)
 _BAD_KEY = re.compile(r"invalid.api.key|api.key.(not.valid|invalid)|incorrect.api.key")
 _NO_MODEL = re.compile(r"model_not_found|(invalid|unknown) model|model \S+ (not found|does not exist)")
 _BAD_SETTING = re.compile(r"unsupported_(parameter|value)|unknown_parameter|unrecognized request argument")
 _OVERFLOW = re.compile(
     r"context.(length|size|window)|maximum model length|(prompt|input).{0,40}too (long|large)|max_model_len"
+    r"|exceeds the maximum number of tokens|maximum input length"
 )
 _MORE_ROOM = "Lower `budget`, or give the server a larger context window."
+_SMALLER_PASSAGES = "Lower `passage_size`, or choose an embedder that takes longer texts."
+# How models that think open a thought: with a plan or a restatement of the task, in the first person.
+_THOUGHT = re.compile(
+    r"""(?:(?:okay|ok|alright|all\ right|so|well|now|first)\W+)*
+        (?: hmm+\b | wait, | let(?:['’]s|\ me|\ us)\ (?!answer) | the\ user\ (?:is|asks|wants|has)
+          | (?:here['’]s\ a\ )?thinking\ process
+          | (?:i|we)(?:\ (?:need|have|want)\ to|\ should|\ must|\ are\ (?:asked|given)|['’]ll\ (?:start|look|check))\b )
+      | (?:okay|alright),\ (?:so\ )?the\ question
+      | 嗯 | 好的?，(?:我|用户|现在|让) | 首先，(?:我|用户|问题) | 我们(?:需要|被问)""",
+    re.IGNORECASE | re.VERBOSE,
+)
 # Servers' counts of a reply that reached its cap can fall a little short of it.
 _NEARLY = 0.9
 
@@ -42,32 +59,53 @@ class Silence(Transient):
 
 def read_chat(response: Any, request: Request, settings: ModelSettings) -> Reply:
     choice = response["choices"][0]
-    message, finish = choice["message"], choice.get("finish_reason")
+    # Gemini adds the filter's reason after a colon, and may send no message when it filters or reaches the cap.
+    finish = (choice.get("finish_reason") or "").partition(":")[0]
+    message = (choice.get("message") or {}) if finish in ("content_filter", "length") else choice["message"]
     if finish in ("abort", "error"):
         raise Transient(f"the server ended the reply with {finish!r}")
-    text, still_thinking = _answer_text(message.get("content") or "")
+    thoughts, closed, text = _text(message.get("content") or "").rpartition("</think>")
+    still_thinking = text.lstrip().startswith("<think>")
+    text = "" if still_thinking else text.strip()
+    has_thought = closed or message.get("reasoning") or message.get("reasoning_content")
     prompt_tokens, completion_tokens = _tokens(response)
+    capped = finish == "length"
+    ending: Ending = "at_cap" if capped and not has_thought else ""
+    if closed and "<think>" not in thoughts:
+        ending = "after_thoughts"
 
     def reply(status: Status, detail: str = "") -> Reply:
-        return Reply(text, status, detail, prompt_tokens, completion_tokens)
+        return Reply(text, status, detail, prompt_tokens, completion_tokens, ending=ending)
 
     if settings.check_prompt_tokens and was_shortened(request.prompt, prompt_tokens):
-        advice = "If it only counts tokens wrongly, set `check_prompt_tokens: false`."
-        return reply("prompt_shortened", f"The server read only part of the prompt. {_MORE_ROOM} {advice}")
+        return as_shortened(reply("ok"))
     if finish == "content_filter" or message.get("refusal"):
         return reply("refused", "The model or the server's content filter refused the prompt.")
-    capped = finish == "length"
     if capped and 0 < completion_tokens < _NEARLY * request.max_tokens:
         cause = f"The context window filled up after {completion_tokens} of the reply's {request.max_tokens} tokens."
         return reply("overflow", f"{cause} {_MORE_ROOM}")
     if still_thinking or (capped and (not text or (request.structured and not _is_json(text)))):
-        advice = "Raise `max_tokens`, or turn the model's thinking down in `extra_body`."
-        return reply("cut_off", f"The model used its {request.max_tokens} tokens before it had answered. {advice}")
+        return as_cut_off(reply("ok"), request)
     if text:
         return reply("ok")
     if message.get("reasoning") or message.get("reasoning_content"):
         return reply("empty", "The model thought but gave no answer. Check the server's reasoning parser.")
     return reply("empty", "The model replied with no text. Check the prompt and the server's chat template.")
+
+
+def as_shortened(reply: Reply) -> Reply:
+    advice = f"{_MORE_ROOM} If it only counts tokens wrongly, set `check_prompt_tokens: false`."
+    return replace(reply, status="prompt_shortened", detail=f"The server read only part of the prompt. {advice}")
+
+
+def as_cut_off(reply: Reply, request: Request) -> Reply:
+    advice = "Raise `max_tokens`, or turn the model's thinking down in `extra_body`."
+    detail = f"The model used its {request.max_tokens} tokens before it had answered. {advice}"
+    return replace(reply, status="cut_off", detail=detail)
+
+
+def opens_as_a_thought(text: str) -> bool:
+    return _THOUGHT.match(text) is not None
 
 
 def read_embeddings(response: Any, count: int) -> tuple[Reply, list[bytes]]:
@@ -83,17 +121,27 @@ def read_embeddings(response: Any, count: int) -> tuple[Reply, list[bytes]]:
 
 
 def read_error(
-    status: int, headers: Mapping[str, str], body: str, *, url: str, model: str, credentials: Credentials
+    status: int,
+    headers: Mapping[str, str],
+    body: str,
+    *,
+    url: str,
+    model: str,
+    credentials: Credentials,
+    embedding: bool,
 ) -> Reply:
     """The reply for an error that concerns this request alone. Any other is raised."""
     # Further on, a body may quote the prompt, whose words must not be taken for the server's.
     lowered = body[:600].lower()
     said = f"HTTP {status}: {credentials.quote(_message(body))}".removesuffix(": ")
+    # Only an API's own JSON counts: a firewall's page may say "blocked" of every request.
+    if status in (200, 400, 403) and lowered.lstrip().startswith(("{", "[")) and _FILTERED.search(lowered):
+        return Reply(status="refused", detail="The server's content filter refused the prompt.")
+    if _NO_BUDGET.search(lowered):
+        raise StructliftError(f"The key has spent its budget at {url} ({said}). Raise the budget, then run again.")
     if status == 402 or _NO_QUOTA.search(lowered):
         raise StructliftError(f"The account at {url} has no quota left ({said}). Add credit, then run again.")
     if status in (401, 403) or _BAD_KEY.search(lowered):
-        if status == 403 and re.search("moderation|flagged", lowered):
-            return Reply(status="refused", detail="The server's content filter refused the prompt.")
         # The server's words are left out: they often quote part of the key.
         raise StructliftError(f"{url} refused access to {model!r} (HTTP {status}). {credentials.remedy}")
     if status in (404, 405, 501) or _NO_MODEL.search(lowered):
@@ -102,6 +150,8 @@ def read_error(
     if 300 <= status < 400:
         raise StructliftError(f"{url} redirects elsewhere (HTTP {status}). Set `endpoint` to the final URL.")
     if status != 429 and (status == 413 or _OVERFLOW.search(lowered)):
+        if embedding:
+            return Reply(status="overflow", detail=f"A text is too long for the model ({said}). {_SMALLER_PASSAGES}")
         cause = f"The prompt, with `max_tokens` for the reply, does not fit the model ({said})."
         return Reply(status="overflow", detail=f"{cause} {_MORE_ROOM}")
     if status in (200, 408, 409, 429) or status >= 500:
@@ -139,12 +189,12 @@ def other_model_served(listing: bytes, model: str) -> str | None:
     return None if model.lower().removesuffix(":latest") in names else str(only["id"])
 
 
-def _answer_text(content: str | list[dict[str, Any]]) -> tuple[str, bool]:
-    """The text after any thoughts, and whether the model was still thinking when it stopped."""
-    if isinstance(content, list):
-        content = "".join(part["text"] for part in content if part.get("type") == "text")
-    text = content.rpartition("</think>")[2].strip()
-    return ("", True) if text.startswith("<think>") else (text, False)
+def _text(content: str | list[dict[str, Any]]) -> str:
+    return (
+        "".join(part["text"] for part in content if part.get("type") == "text")
+        if isinstance(content, list)
+        else content
+    )
 
 
 def _tokens(response: Any) -> tuple[int, int]:
@@ -167,6 +217,7 @@ def _message(body: str) -> str:
     message = body
     with suppress(ValueError, LookupError, TypeError, AttributeError):
         parsed = orjson.loads(body)
+        parsed = parsed[0] if isinstance(parsed, list) else parsed  # Gemini
         error = parsed.get("error", parsed)
         message = str(error if isinstance(error, str) else error["message"])
     return message

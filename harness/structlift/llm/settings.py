@@ -1,5 +1,7 @@
 """A study file's `answerer`, `judge` or `embedder` mapping."""
 
+from datetime import date
+from hashlib import sha256
 from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, JsonValue, field_validator, model_validator
@@ -14,7 +16,10 @@ _OWN_FIELDS = {"model", "messages", "input", "stream", "n", "max_tokens", "max_c
 
 
 class ModelSettings(BaseModel):
-    """With no `endpoint`, the embedded model answers. Several endpoints are replicas of one model."""
+    """With no `endpoint`, the embedded model answers. Several endpoints are replicas of one model.
+
+    `revision` is the user's word for which weights are served. Replies are cached apart for each.
+    """
 
     model_config = ConfigDict(
         frozen=True, extra="forbid", hide_input_in_errors=True, allow_inf_nan=False, coerce_numbers_to_str=True
@@ -52,6 +57,12 @@ class ModelSettings(BaseModel):
     @classmethod
     def _as_base_urls(cls, urls: tuple[str, ...]) -> tuple[str, ...]:
         return tuple(dict.fromkeys(map(base_url, urls)))
+
+    @field_validator("revision", mode="before")
+    @classmethod
+    def _as_text(cls, value: object) -> object:
+        """YAML takes 2025-04-14 for a date."""
+        return "" if value is None else value.isoformat() if isinstance(value, date) else value
 
     @field_validator("api_key_env")
     @classmethod
@@ -101,7 +112,11 @@ class ModelSettings(BaseModel):
 
     def recipe(self) -> dict[str, Any]:
         """What affects replies, fit to be published."""
-        return {"endpoint": sorted(map(public_url, self.endpoint)), **self.parameters()}
+        pinned = {"revision": self.revision} if self.revision else {}
+        return {"endpoint": sorted(map(public_url, self.endpoint)), **pinned, **self.parameters()}
+
+    def cache_key(self, body: bytes) -> bytes:
+        return sha256(body + self.revision.encode()).digest()
 
     def cost(self, prompt_tokens: float, completion_tokens: float) -> float | None:
         """In the currency of the prices, which are per million tokens; None if one that is needed is unknown."""
