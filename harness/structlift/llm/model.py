@@ -66,7 +66,7 @@ class Model:
         self._vectors = Vectors(settings, self._cache, reuse("embeddings"), self._send_texts)
         self._screen = Screen(settings, self._ask_aside)
         self._to_check = Batches(self._check, _patience_to_check, self._stop)
-        self._to_screen = Batches(self._pass_on, lambda *now: self._screen.patience(*now, self._in_flight), self._stop)
+        self._to_screen = Batches(self._pass_on, self._patience_to_screen, self._stop)
         self._lock = threading.RLock()
         self._backend: Endpoint | Embedded | None = None
         # Callers' futures that are open, and those whose reply is not for the cache.
@@ -98,7 +98,7 @@ class Model:
         """The reply that the cache has for this run, and whether it needs no check. Nothing is asked."""
         request = self._request(prompt, schema, max_tokens)
         held, usable = self._find(self.settings.cache_key(request.body), request)
-        return held and held.reply, usable
+        return held.reply if held else None, usable
 
     def is_cached(self, prompt: str, schema: Schema | None = None, max_tokens: int | None = None) -> bool:
         return self.cached(prompt, schema, max_tokens)[0] is not None
@@ -155,6 +155,9 @@ class Model:
     def _hurry(self) -> None:
         self._to_check.reconsider(awaited=True)
         self._to_screen.reconsider(awaited=True)
+
+    def _patience_to_screen(self, gathered: int, awaited: bool) -> float:
+        return self._screen.patience(gathered, awaited, self._in_flight)
 
     def _check(self, held: list[Held]) -> None:
         for one, reply in zip(held, self._reuse.check_replies(held, self._send_aside), strict=True):

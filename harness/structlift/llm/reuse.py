@@ -15,14 +15,11 @@ from itertools import chain, zip_longest
 from statistics import fmean
 from typing import Literal, TypeVar
 
-from rapidfuzz.distance import Indel
-
 from structlift.errors import StructliftError
 from structlift.llm.batches import Held
 from structlift.llm.cache import RETIRED, Cache, Stored
 from structlift.llm.reply import PASSING, Reply, Request
 from structlift.llm.settings import ModelSettings
-from structlift.text.folding import fold
 
 Item = TypeVar("Item")
 Finding = Literal["same", "varies", "unchecked", "changed", "unclear", "gated"]
@@ -219,10 +216,12 @@ def _words(reply: Reply) -> list[str]:
 
 
 def _likeness(one: Reply, other: Reply) -> float:
+    from rapidfuzz.distance import Indel
+
     numbers, others = (set(re.findall(r"\d+", reply.text)) for reply in (one, other))
     if numbers and others and numbers.isdisjoint(others):
         return 0
-    return Indel.normalized_similarity(*(list(map(fold, _words(reply))) for reply in (one, other)))
+    return Indel.normalized_similarity(_words(one), _words(other))
 
 
 def _is_same_vector(old: bytes, new: bytes) -> bool:

@@ -1,5 +1,5 @@
 """Running parsers for a study: built-in adapters and any command."""
 
-from structlift.parsing.documents import Parsed, parse_documents
+from structlift.parsing.documents import Parsed, parse_documents, sources_in
 
-__all__ = ["Parsed", "parse_documents"]
+__all__ = ["Parsed", "parse_documents", "sources_in"]

@@ -48,6 +48,16 @@ class _Job(NamedTuple):
     place: Path
 
 
+def sources_in(documents: Path) -> dict[str, Path]:
+    """The file to parse for each document."""
+    entries = catalogue(documents)
+    if shared := next((one for one in entries.values() if one.key or one.window or one.paged), None):
+        raise InputError(shared.paths[0], "to run parsers, `documents` must have one file for each document")
+    if not entries:
+        raise InputError(documents, "no document is here")
+    return {id: entry.paths[0] for id, entry in entries.items()}
+
+
 def parse_documents(
     settings: ParserSettings,
     sources: Mapping[str, Path],

@@ -11,7 +11,7 @@ import subprocess
 import sys
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -60,8 +60,13 @@ def _supervise(timeout: str, out: str, *command: str) -> None:
             parser = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=stream, start_new_session=True)
         except OSError as error:
             sys.exit(f"It cannot be started: {error.strerror}")
+
+    def end_after(event: Callable[[], object]) -> None:
+        event()
+        over.set()
+
     for event in (parser.wait, lambda: os.read(0, 1)):
-        threading.Thread(target=lambda event: (event(), over.set()), args=[event], daemon=True).start()
+        threading.Thread(target=end_after, args=[event], daemon=True).start()
     over.wait(float(timeout))
     status, seconds = parser.returncode, time.perf_counter() - started
     _end_descendants(parser.pid)
