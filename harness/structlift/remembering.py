@@ -3,6 +3,7 @@
 import hashlib
 import os
 import pickle
+import sys
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cache
@@ -15,6 +16,7 @@ Value = TypeVar("Value")
 
 # Smaller inputs are worked out about as fast as they are looked up.
 WORTH_REMEMBERING_BYTES = 20_000
+_CODE_AND_TABLES = frozenset({".py", ".npy", ".npz", ".json", ".tsv"})
 
 
 def cache_folder() -> Path:
@@ -24,8 +26,8 @@ def cache_folder() -> Path:
 
 
 def remembered(key: Iterable[bytes], work: Callable[[], Value]) -> Value:
-    """`key` must hold all that the result depends on, but for structlift's own code."""
-    name = hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in (_code(), *key))).digest()
+    """`key` must hold all that the result depends on, but for structlift's own code and its libraries'."""
+    name = _name(key)
     # A store that is damaged, full or read-only only means doing the work again.
     with suppress(Exception):
         stored = _store(cache_folder(), os.getpid())[name]
@@ -38,9 +40,19 @@ def remembered(key: Iterable[bytes], work: Callable[[], Value]) -> Value:
     return value
 
 
+def is_remembered(key: Iterable[bytes]) -> bool:
+    with suppress(Exception):
+        return _name(key) in _store(cache_folder(), os.getpid())
+    return False
+
+
 def file_digest(path: Path) -> bytes:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").digest()
+
+
+def _name(key: Iterable[bytes]) -> bytes:
+    return hashlib.sha256(b"".join(hashlib.sha256(part).digest() for part in (_code(), *key))).digest()
 
 
 @cache
@@ -53,5 +65,8 @@ def _store(folder: Path, process: int) -> Any:
 
 @cache
 def _code() -> bytes:
-    """The version, told by the source itself so that it holds for a checkout too."""
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.rglob("*.py"))))).digest()
+    """The version, told by the source itself so that it holds for a checkout too, and the installed packages'."""
+    files = sorted(path for path in Path(__file__).parent.rglob("*.*") if path.suffix in _CODE_AND_TABLES)
+    installed = (name for folder in filter(os.path.isdir, sys.path) for name in os.listdir(folder))
+    packages = " ".join(sorted(name for name in installed if name.endswith(".dist-info")))
+    return hashlib.sha256(b"".join([*map(Path.read_bytes, files), os.fsencode(packages)])).digest()

@@ -10,7 +10,7 @@ from structlift.errors import InputError, StructliftError
 from structlift.model import LabelledBy, Question, Structure
 from structlift.parsing import Parsed
 from structlift.parsing.settings import ParserSettings
-from structlift.readers import Entry, catalogue, pair_ids, read_questions
+from structlift.readers import Entry, catalogue, pair_ids, read_questions, skipped_files, skipped_notice
 from structlift.study.homes import find_homes
 from structlift.study.settings import Source, Study
 
@@ -69,6 +69,9 @@ def find_cases(study: Study) -> dict[str, Case]:
 def select_cases(study: Study, limit: int | None, say: Say) -> list[Case]:
     """The documents to search, each with the questions to ask of it."""
     cases = find_cases(study)
+    folders = (study.documents, *study.contents.values(), *(source.path for source in study.structures.values()))
+    for skipped in filter(None, map(skipped_files, dict.fromkeys(filter(None, folders)))):
+        say(f"Some files were {skipped_notice(skipped)}")
     if not study.questions.exists():
         raise InputError(study.questions, "no such file. Correct `questions`, or run `structlift draft-questions`")
     questions = _usable(_with_documents(read_questions(study.questions), cases), study, cases, say)

@@ -14,6 +14,7 @@ from structlift.errors import InputError, StructliftError
 from structlift.llm import Model, ModelSettings, encoders, open_model
 from structlift.parallel import map_documents
 from structlift.recovery.damage import Part
+from structlift.remembering import is_remembered
 from structlift.retrieval.languages import check_language
 from structlift.retrieval.matching import Embed
 from structlift.retrieval.packing import render
@@ -24,7 +25,7 @@ from structlift.study.collection import as_collection
 from structlift.study.conditions import Condition, Held, Parts, plan_conditions
 from structlift.study.folder import RunWriter
 from structlift.study.inputs import Case, Say
-from structlift.study.preparation import Prepared, prepare
+from structlift.study.passes import Key, prepare_packed, preparing_key, search_packed, searching_key
 from structlift.study.searching import Searched, open_pipelines, search
 from structlift.study.settings import Study
 from structlift.study.survey import Findings, Survey
@@ -61,6 +62,7 @@ class Runner:
     def __init__(self, study: Study, cases: Sequence[Case], options: Options) -> None:
         self._study, self._cases, self._options = study, cases, options
         self._stack = ExitStack()
+        self._keys: list[Key] = []
         self.models: dict[str, Model] = {}
         check_language(study.language)
         # Which parts a structure has is known only after the survey, so it prepares for any.
@@ -95,14 +97,16 @@ class Runner:
         if self._recovers_by_model and study.helper_model and not self._options.offline:
             model = self.model(study.helper_model)
         # A pipeline's objects stay in this process, and may not pickle.
-        work = partial(_prepare_packed, study.model_copy(update={"pipelines": {}}), self.conditions, model)
-        readable = []
-        for case, found in zip(self._cases, self._map(work, self._cases, here=model is not None), strict=True):
+        work = partial(prepare_packed, study.model_copy(update={"pipelines": {}}), self.conditions, model)
+        keys, readable = [preparing_key(study, self.conditions, case) for case in self._cases], []
+        results = self._map(work, self._cases, keys, here=model is not None)
+        for case, key, found in zip(self._cases, keys, results, strict=True):
             if isinstance(found, InputError):
                 self._options.say(f"Skipping {case.document.id} and its {len(case.questions):,} questions: {found}")
                 continue
             pickle.dump(found[0], self._spool)
             readable.append(case)
+            self._keys.append(key)
             survey.add(found[1])
             keep(found[1])
             self._options.progress("Reading", survey.documents, len(self._cases))
@@ -126,8 +130,11 @@ class Runner:
         packed = (pickle.load(self._spool) for _ in self._cases)
         if study.scope == "collection":
             return iter([search_one(as_collection(map(pickle.loads, packed)))])
-        stays_here = self._embeds_at_endpoint or picker or study.pipelines
-        return self._map(partial(_search_packed, search_one), packed, here=bool(stays_here))
+        stays_here = bool(self._embeds_at_endpoint or picker or study.pipelines)
+        keys = [
+            searching_key(study, self.conditions, key) if is_online and not stays_here else None for key in self._keys
+        ]
+        return self._map(partial(search_packed, search_one), packed, keys, here=stays_here)
 
     def write(self, writer: RunWriter) -> None:
         def stored(documents: Iterator[Searched]) -> Iterator[Searched]:
@@ -196,24 +203,12 @@ class Runner:
         if study.judge and study.judge.embedded:
             raise StructliftError(f"The embedded model cannot judge: set `judge: {endpoint}`.")
 
-    def _map(self, work: Callable[[Job], Done], jobs: Iterable[Job], here: bool) -> Iterator[Done]:
+    def _map(
+        self, work: Callable[[tuple[Job, Key]], Done], inputs: Iterable[Job], keys: Sequence[Key], here: bool
+    ) -> Iterator[Done]:
         """Work that asks a model stays in this process, which holds the cache and the limit on concurrency."""
+        jobs = zip(inputs, keys, strict=True)
         if here:
             return map(work, jobs)
-        return map_documents(work, jobs, spread=self._spread, scheduler=self._options.scheduler)
-
-
-def _prepare_packed(
-    study: Study, conditions: Sequence[Condition], model: Model | None, case: Case
-) -> tuple[bytes, Findings] | InputError:
-    try:
-        prepared, findings = prepare(study, conditions, case, model)
-    except InputError as error:
-        if not (study.skip_unusable_questions and Path(error.path) in case.document.paths):
-            raise
-        return error
-    return pickle.dumps(prepared), findings
-
-
-def _search_packed(search_one: Callable[[Prepared], Searched], packed: bytes) -> Searched:
-    return search_one(pickle.loads(packed))
+        spread = self._spread and not all(key and is_remembered(key) for key in keys)
+        return map_documents(work, jobs, spread=spread, scheduler=self._options.scheduler)
