@@ -4,7 +4,7 @@ import shutil
 
 from support.command import structlift_json
 from support.drafting_model import drafts
-from support.reviewing import current, lines_of, press, retype, reviewing, saved, stored, visit
+from support.reviewing import answer, current, lines_of, press, retype, reviewing, saved, sign, stored, visit
 from support.scripted_server import ScriptedServer
 from support.studies import rows_of
 
@@ -30,6 +30,7 @@ def test_init_draft_review_and_run(data, tmp_path, page):
         page.locator("#rows .row").nth(2).click()
         press(page, "e")
         retype(page, "Zebra crossings")
+        sign(page)
         press(page, "2")
         page.locator("#rows .row:has(.linked)").last.click()
         press(page, "v")
@@ -37,16 +38,15 @@ def test_init_draft_review_and_run(data, tmp_path, page):
         source = line.inner_text()
         press(page, "s")
         current(page).locator(".chip.source").wait_for()
-        press(page, "3", "e")
+        sign(page)
+        press(page, "4", "e")
         retype(page, "What is said about zebra crossings?")
-        press(page, "a", "x", "a", "Control+Enter")
-        page.click("dialog >> text='Sign off'")
-        page.wait_for_selector("#sign.signed")
+        press(page, "a", "x", "a")
         saved(page)
     assert page.errors == []
 
     structure = stored(tmp_path / "verified/worldbank.yaml")
-    assert structure["labelled_by"] == "people"
+    assert structure["labelled_by"] == {"outline": "people", "links": "people", "continuations": "parser"}
     assert [source] in [link.get("source") for link in structure["links"]]
     study.write_text(study.read_text().replace("# reference:", "reference:").replace("# verified_", "verified_"))
     result = structlift_json("run", study, "--answerer", "none", "--out", tmp_path / "run")
@@ -66,7 +66,8 @@ def test_an_edit_to_a_long_chinese_outline_redraws_one_row(data, tmp_path, page)
     structlift_json("init", "mineru", cwd=tmp_path)
     with reviewing(tmp_path / "study.yaml") as review:
         visit(page, review)
-        page.select_option("#lead select", "mineru")
+        press(page, "r")
+        answer(page, "mineru (895)")
         page.locator("#rows .row:not(.suggested)").nth(500).click()
         page.evaluate("document.querySelectorAll('#rows .row').forEach((row) => (row.isOld = true))")
         press(page, "l")

@@ -4,7 +4,7 @@ import http.client
 import json
 import subprocess
 from contextlib import contextmanager
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import parse_qs, urlencode, urlsplit
 
 import yaml
 
@@ -14,10 +14,11 @@ from support.command import COMMAND
 class Review:
     def __init__(self, process, url):
         self.process, self.url, self.port = process, url, urlsplit(url).port
+        self.origin, (self.token,) = f"http://127.0.0.1:{self.port}", parse_qs(urlsplit(url).query)["token"]
 
     def send(self, method, path, body=None, **headers):
         """The status and body. The path goes out as it is spelt, and a header of None is left out."""
-        given = {"Origin": self.url.rstrip("/")} | {name.replace("_", "-"): value for name, value in headers.items()}
+        given = {"Origin": self.origin} | {name.replace("_", "-"): value for name, value in headers.items()}
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
         try:
             connection.request(method, path, body, {name: value for name, value in given.items() if value})
@@ -26,13 +27,16 @@ class Review:
         finally:
             connection.close()
 
+    def address(self, what, **query):
+        return f"/api/{what}?{urlencode({'token': self.token} | query)}"
+
     def get(self, what, **query):
-        status, body = self.send("GET", f"/api/{what}?{urlencode(query)}")
+        status, body = self.send("GET", self.address(what, **query))
         assert status == 200, body
         return json.loads(body)
 
     def put(self, what, doc, edit):
-        status, body = self.send("PUT", f"/api/{what}?{urlencode({'doc': doc})}", json.dumps(edit))
+        status, body = self.send("PUT", self.address(what, doc=doc), json.dumps(edit))
         return status, json.loads(body)
 
 
@@ -64,6 +68,33 @@ def retype(page, text):
     page.keyboard.type(text)
     page.keyboard.press("Enter")
     page.wait_for_selector(f"#rows >> text={text}")
+
+
+def row(page, text):
+    return page.locator("#rows .row", has_text=text)
+
+
+def line(page, text):
+    return page.locator("#text .line", has_text=text)
+
+
+def act(page, label):
+    """Click an action in the legend."""
+    page.locator("#legend button", has_text=label).click()
+
+
+def answer(page, label):
+    page.locator("dialog").get_by_role("button", name=label, exact=True).click()
+
+
+def sign(page):
+    """Sign the open tab's part off, after paging through any rows that have not been on the screen."""
+    page.click("#sign")
+    while "unseen" in page.inner_text("dialog h2"):
+        answer(page, "Show them")
+        page.click("#sign")
+    page.click("dialog [value=yes]")
+    page.wait_for_selector("#sign.signed")
 
 
 def saved(page):

@@ -18,10 +18,10 @@ def review(
         list[Path] | None, typer.Option(metavar="FOLDER", help="PDFs to show that the study does not name.")
     ] = None,
 ) -> None:
-    """Correct and sign off a study's outlines, links and questions on a local web page."""
-    import threading
-    import webbrowser
+    """Correct and sign off a study's structures and questions on a local web page."""
+    from tempfile import TemporaryDirectory
 
+    from structlift.authoring.review.launching import launch
     from structlift.authoring.review.server import serve
     from structlift.authoring.review.workspace import Workspace
     from structlift.bundled import bundled
@@ -29,11 +29,12 @@ def review(
     is_demo = str(study) == "demo" and not study.is_file()
     workspace = Workspace(bundled("configs", "demo.yaml") if is_demo else study, pdfs or ())
 
-    def ready(url: str) -> None:
-        say("\n".join([*workspace.advice(), "Press Ctrl+C to stop."]))
-        print(url, flush=True)
-        if not no_browser:
-            # A terminal browser holds the call until it is closed.
-            threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+    with TemporaryDirectory(prefix="structlift-") as private_folder:
 
-    serve(workspace, port, ready)
+        def ready(url: str) -> None:
+            say("\n".join([*workspace.advice(), "Whoever has this address can read the documents. Ctrl+C stops."]))
+            print(url, flush=True)
+            if not no_browser:
+                launch(url, Path(private_folder))
+
+        serve(workspace, port, ready)

@@ -1,9 +1,10 @@
 """Where the structures disagree, told by line, as they all lie over one text."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 
 from structlift.authoring.review.placing import Item
 from structlift.model import ROLES, parents
+from structlift.model.structure import Part
 
 # What each source says of one part, by the source's name.
 Parts = Mapping[str, list[Item]]
@@ -29,10 +30,23 @@ def disputed_links(sources: Parts) -> list[int]:
     return sorted(line for line in lines if len({texts.get(line, frozenset()) for texts in linked}) > 1)
 
 
-def best_source(sources: Parts, part: str, preferred: str | None) -> str | None:
+def disputed_continuations(sources: Parts) -> list[int]:
+    """Lines that only some take to go on from an earlier one."""
+    marked = [_placed(continuations) for continuations in sources.values() if continuations]
+    return sorted(set.union(*marked) - set.intersection(*marked)) if marked else []
+
+
+DISPUTES: dict[Part, Callable[[Parts], list[int]]] = {
+    "outline": disputed_headings,
+    "links": disputed_links,
+    "continuations": disputed_continuations,
+}
+
+
+def best_source(sources: Parts, part: Part, preferred: str | None) -> str | None:
     """The one that agrees most with the others. An outline with titles and levels comes before any without."""
     claims = {
-        name: _placed(items) if part == "outline" else {(at, t) for at, texts in _linked(items).items() for t in texts}
+        name: _placed(items) if part != "links" else {(at, t) for at, texts in _linked(items).items() for t in texts}
         for name, items in sources.items()
         if items
     }

@@ -1,7 +1,6 @@
 """Listing a document's questions for review, and saving one."""
 
 from collections import defaultdict
-from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -17,10 +16,11 @@ from structlift.authoring.question_file import (
     parse_lines,
     read_lines,
 )
+from structlift.authoring.review.edits import Quotation
 from structlift.authoring.review.placing import Item, Placer
 from structlift.authoring.review.workspace import Conflict, Workspace, version_of
 from structlift.errors import StructliftError
-from structlift.model import Document, Question
+from structlift.model import Document, LabelledBy, Question, Span
 from structlift.readers import pair_ids, read_questions
 from structlift.recovery.anchoring import Locator
 from structlift.writing.files import write_atomically
@@ -33,58 +33,61 @@ _Row = tuple[int, Question, bool]
 class QuestionEdit(BaseModel):
     """Rows have versions of their own, so that drafting or another tab may change other rows meanwhile.
 
-    `origin` is the label that the row has while it is not accepted.
+    A new row has no version. `withdrawn` takes one out of the file, which is how adding it is undone.
     """
 
     model_config = ConfigDict(str_strip_whitespace=True)
 
     id: str
-    version: str
-    overrule: bool = False
-    status: Literal["open", "accepted", "rejected"]
-    origin: Literal["author", "model", "parser"] | None
+    version: str = ""
+    status: Literal["open", "accepted", "rejected", "withdrawn"]
     question: str
     answers: tuple[_Text, ...]
-    evidence: tuple[_Text, ...]
+    evidence: tuple[Quotation, ...]
 
 
 class Questions:
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace
+        # The label that a row had before it was accepted, to give back if that is undone.
+        self._origins: dict[str, LabelledBy | None] = {}
+
+    def version(self) -> str:
+        path = self._workspace.questions
+        return version_of(path.read_bytes() if path.exists() else b"")
 
     def counts(self) -> dict[str, tuple[int, int]]:
         """For each document, how many questions are decided, and how many there are."""
         rows = self._by_document(self._lines())
         return {doc: (sum(_status(row) != "open" for row in found), len(found)) for doc, found in rows.items()}
 
-    def of(self, doc: str, document: Document) -> list[Item]:
-        lines, placer = self._lines(), Placer(document)
-        return [_shown(row, lines, document, placer) for row in self._by_document(lines)[doc]]
+    def of(self, doc: str, placer: Placer) -> list[Item]:
+        lines = self._lines()
+        return [_shown(row, lines, placer) for row in self._by_document(lines)[doc]]
 
-    def save(self, doc: str, document: Document, edit: QuestionEdit) -> Item:
-        workspace = self._workspace
-        with locked(workspace.questions.parent):
+    def save(self, doc: str, document: Document, edit: QuestionEdit) -> None:
+        path = self._workspace.questions
+        with locked(path.parent):
             lines = self._lines()
             rows = [row for row in self._by_document(lines)[doc] if row[1].id == edit.id]
-            # A row that already reads as asked is no conflict: the reply to an earlier try was lost.
-            matches = (
-                (number, question)
-                for number, question, _ in rows
-                if edit.version == _version(line := lines[number]) or line == _edited(line, question, edit, document)
-            )
-            if (match := next(matches, None)) is None:
-                mine = line_of({"doc": doc} | edit.model_dump(exclude={"version", "overrule"}))
-                raise Conflict(_version(lines[rows[0][0]]) if rows else "", self._set_aside(mine))
-            number, question = match
-            if edit.overrule:
-                self._set_aside(lines[number])
-            lines[number] = _edited(lines[number], question, edit, document)
-            saved = next(row for row in parse_lines(workspace.questions, lines) if row[0] == number)
-            write_atomically(workspace.questions, as_text(lines))
-        return _shown(saved, lines, document, Placer(document))
+            if not rows and not edit.version:
+                lines.append(line_of(own_fields(Question(edit.id, doc, edit.question, edit.answers))))
+                number, question, _ = parse_lines(path, lines)[-1]
+            elif unchanged := [row for row in rows if _version(lines[row[0]]) == edit.version]:
+                number, question, _ = unchanged[0]
+            else:
+                raise Conflict
+            if edit.status == "withdrawn":
+                del lines[number]
+            else:
+                lines[number] = _edited(lines[number], question, edit, document, self._origin(question))
+            parse_lines(path, lines)  # Nothing is written that could not be read again.
+            write_atomically(path, as_text(lines))
 
-    def _set_aside(self, line: str) -> Path:
-        return self._workspace.set_aside("question", ".jsonl", as_text([line]).encode())
+    def _origin(self, question: Question) -> LabelledBy | None:
+        if question.labelled_by != "people":
+            self._origins[question.id] = question.labelled_by
+        return self._origins.get(question.id, "model" if question.id.startswith(DRAFT) else None)
 
     def _lines(self) -> list[str]:
         """Until its first edit, a copy is the study's questions in structlift's own fields."""
@@ -119,19 +122,17 @@ def _quotations(question: Question) -> tuple[str, ...]:
     return question.evidence[0] if question.evidence else ()
 
 
-def _shown(row: _Row, lines: list[str], document: Document, placer: Placer) -> Item:
+def _shown(row: _Row, lines: list[str], placer: Placer) -> Item:
     number, question, _ = row
-    locator, evidence = Locator(document), []
+    locator, evidence = Locator(placer.document), []
     for quotation in _quotations(question):
         found = next(iter(locator.locate(quotation, question.pages)), None)
         span = found.spans[0]._replace(end=found.spans[-1].end) if found else None
         evidence.append({"text": quotation, "exact": bool(found and found.found == 1)} | placer.place(span))
-    is_drafted = question.id.startswith(DRAFT)
     return {
         "id": question.id,
         "version": _version(lines[number]),
         "status": _status(row),
-        "origin": question.labelled_by if question.labelled_by != "people" else "model" if is_drafted else None,
         "question": question.text,
         "answers": question.answers,
         "evidence": evidence,
@@ -140,7 +141,18 @@ def _shown(row: _Row, lines: list[str], document: Document, placer: Placer) -> I
     }
 
 
-def _edited(line: str, question: Question, edit: QuestionEdit, document: Document) -> str:
+def _evidence_spans(edit: QuestionEdit, question: Question, document: Document) -> list[Span]:
+    """Words that were selected count where they were selected, though the text may repeat them."""
+    spans: list[Span] = []
+    for quotation in edit.evidence:
+        if quotation.at:
+            spans.append(quotation.at)
+        elif found := Locator(document).locate(quotation.text, question.pages):
+            spans += found[0].spans
+    return spans
+
+
+def _edited(line: str, question: Question, edit: QuestionEdit, document: Document, origin: LabelledBy | None) -> str:
     """Only what changed is rewritten."""
     if edit.status == "accepted" and not (edit.question and edit.answers):
         raise StructliftError("A question needs its text and an answer before it can be accepted.")
@@ -150,13 +162,12 @@ def _edited(line: str, question: Question, edit: QuestionEdit, document: Documen
     if edit.answers != question.answers:
         fields.pop("answers" if len(edit.answers) == 1 else "answer", None)
         fields |= {"answer": edit.answers[0]} if len(edit.answers) == 1 else {"answers": edit.answers}
-    if edit.evidence != _quotations(question):
-        fields["evidence"] = [edit.evidence, *question.evidence[1:]] if question.evidence[1:] else edit.evidence
-        found = [at for text in edit.evidence for at in Locator(document).locate(text, question.pages)[:1]]
-        if pages := pages_of([span for at in found for span in at.spans], document):
+    if (texts := tuple(quotation.text for quotation in edit.evidence)) != _quotations(question):
+        fields["evidence"] = [texts, *question.evidence[1:]] if question.evidence[1:] else texts
+        if pages := pages_of(_evidence_spans(edit, question, document), document):
             fields["pages"] = pages
     marks = {
-        "labelled_by": "people" if edit.status == "accepted" else edit.origin,
+        "labelled_by": "people" if edit.status == "accepted" else origin,
         "rejected": edit.status == "rejected",
     }
     return line_of({name: value for name, value in (fields | marks).items() if value or name not in marks})

@@ -1,6 +1,7 @@
 """The review's web server. It answers only its own page, and takes a document's id, never a path."""
 
 import asyncio
+import secrets
 import socket
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -9,42 +10,35 @@ from pathlib import Path
 
 import orjson
 from aiohttp import web
-from aiohttp.typedefs import Handler, Middleware
+from aiohttp.typedefs import Handler
 from pydantic import ValidationError
 
 from structlift import limits
+from structlift.authoring.review.edits import StructureEdit
+from structlift.authoring.review.guard import HOST, add_headers, guard
 from structlift.authoring.review.placing import Item
 from structlift.authoring.review.questions import QuestionEdit, Questions
-from structlift.authoring.review.structures import StructureEdit, Structures
+from structlift.authoring.review.structures import Structures
+from structlift.authoring.review.words import match_words
 from structlift.authoring.review.workspace import Conflict, Workspace
 from structlift.errors import StructliftError
 from structlift.readers.files import File
-from structlift.readers.pdf import render_page
+from structlift.readers.pdf import page_words, render_page
 from structlift.readers.pdf.opening import opened
 
-_HOST = "127.0.0.1"
 _IMAGE_WIDTH = 1_500
 _TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
-    "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'",
-    "Cross-Origin-Resource-Policy": "same-origin",
-    "X-Content-Type-Options": "nosniff",
-    "Cache-Control": "no-store",
-}
 
 
 def serve(workspace: Workspace, port: int, ready: Callable[[str], None]) -> None:
     """Until interrupted. With port 0, any free one."""
     try:
-        listener = socket.create_server((_HOST, port))
+        listener = socket.create_server((HOST, port))
     except OSError as error:
         raise StructliftError(f"Port {port} cannot be used ({error.strerror}). Choose another --port.") from None
-    port = listener.getsockname()[1]
-    app = _Review(workspace).application(port)
-    web.run_app(
-        app, sock=listener, access_log=None, shutdown_timeout=2, print=lambda _: ready(f"http://{_HOST}:{port}/")
-    )
+    port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
+    app, url = _Review(workspace).application(port, token), f"http://{HOST}:{port}/?token={token}"
+    web.run_app(app, sock=listener, access_log=None, shutdown_timeout=2, print=lambda _: ready(url))
 
 
 class _Review:
@@ -54,20 +48,22 @@ class _Review:
         # One thread, as a document's search index is built on first use and is not for sharing.
         self._worker = ThreadPoolExecutor(1)
 
-    def application(self, port: int) -> web.Application:
-        app = web.Application(middlewares=[_guard(port), _explain], client_max_size=limits.REVIEW_EDIT_BYTES)
+    def application(self, port: int, token: str) -> web.Application:
+        app = web.Application(middlewares=[guard(port, token), _explain], client_max_size=limits.REVIEW_EDIT_BYTES)
         app.add_routes(
             [
                 web.get("/", self._asset),
                 web.get("/static/{name}", self._asset),
                 web.get("/api/study", self._study),
                 web.get("/api/document", self._document),
+                web.get("/api/saved", self._changes),
                 web.get("/api/page", self._page),
+                web.get("/api/words", self._words),
                 web.put("/api/structure", self._save_structure),
                 web.put("/api/question", self._save_question),
             ]
         )
-        app.on_response_prepare.append(_add_headers)
+        app.on_response_prepare.append(add_headers)
         return app
 
     async def _asset(self, request: web.Request) -> web.Response:
@@ -79,7 +75,7 @@ class _Review:
         def describe() -> Item:
             workspace, counts = self._workspace, self._questions.counts()
             documents = [
-                {"id": id, "status": self._structures.status(id), "questions": counts.get(id, (0, 0))}
+                {"id": id, "signed": self._structures.signed(id), "questions": counts.get(id, (0, 0))}
                 # A run reads only the documents that have questions, so they are worth verifying first.
                 for id in sorted(workspace.cases, key=lambda id: id not in counts)
             ]
@@ -91,25 +87,62 @@ class _Review:
         doc = self._doc(request)
 
         def describe() -> Item:
-            questions = self._questions.of(doc, self._structures.document(doc))
-            return self._structures.open(doc) | {"questions": questions, "pdfPages": self._page_count(doc)}
+            sources = self._structures.sources(doc)
+            return {
+                "doc": doc,
+                "lines": sources.placer.lines,
+                "sources": sources.placed,
+                "disputes": sources.disputes(),
+                "file": str(self._workspace.file_of(doc)),
+                "pdfPages": self._page_count(doc),
+                "saved": self._saved(doc),
+            }
 
         return await self._answer(describe)
 
+    async def _changes(self, request: web.Request) -> web.Response:
+        """Nothing, if the files are as they were at `stamp`."""
+        doc, stamp = self._doc(request), request.query.get("stamp")
+        return await self._answer(lambda: None if stamp == self._stamp(doc) else self._saved(doc))
+
     async def _page(self, request: web.Request) -> web.Response:
-        pdf, number = self._workspace.pdfs.get(self._doc(request)), request.query.get("number", "")
-        if pdf is None or not number.isdecimal() or len(number) > 7:
-            raise web.HTTPNotFound
-        image = await asyncio.to_thread(render_page, pdf, int(number), _IMAGE_WIDTH)
+        image = await asyncio.to_thread(render_page, *self._pdf_page(request), _IMAGE_WIDTH)
         return web.Response(body=image, content_type="image/png")
+
+    async def _words(self, request: web.Request) -> web.Response:
+        doc, (pdf, number) = self._doc(request), self._pdf_page(request)
+        words = await asyncio.to_thread(page_words, pdf, number)
+        return await self._answer(lambda: match_words(words, self._structures.sources(doc).placer.lines, number))
 
     async def _save_structure(self, request: web.Request) -> web.Response:
         doc, edit = self._doc(request), StructureEdit.model_validate_json(await request.read())
-        return await self._answer(lambda: {"version": self._structures.save(doc, edit)})
+        return await self._save(doc, lambda: self._structures.save(doc, edit))
 
     async def _save_question(self, request: web.Request) -> web.Response:
         doc, edit = self._doc(request), QuestionEdit.model_validate_json(await request.read())
-        return await self._answer(lambda: self._questions.save(doc, self._structures.document(doc), edit))
+        return await self._save(doc, lambda: self._questions.save(doc, self._structures.sources(doc).document, edit))
+
+    async def _save(self, doc: str, write: Callable[[], None]) -> web.Response:
+        """The reply is read back from the files, so that the page shows what a run would use."""
+
+        def save() -> Item:
+            write()
+            return self._saved(doc)
+
+        return await self._answer(save)
+
+    def _saved(self, doc: str) -> Item:
+        stamp, placer = self._stamp(doc), self._structures.sources(doc).placer
+        return self._structures.draft(doc) | {"questions": self._questions.of(doc, placer), "stamp": stamp}
+
+    def _stamp(self, doc: str) -> str:
+        return self._structures.version(doc) + self._questions.version()
+
+    def _pdf_page(self, request: web.Request) -> tuple[Path, int]:
+        pdf, number = self._workspace.pdfs.get(self._doc(request)), request.query.get("number", "")
+        if pdf is None or not number.isdecimal() or len(number) > 7:
+            raise web.HTTPNotFound
+        return pdf, int(number)
 
     def _doc(self, request: web.Request) -> str:
         if (doc := request.query.get("doc", "")) not in self._workspace.cases:
@@ -124,30 +157,13 @@ class _Review:
         except (KeyError, StructliftError):
             return 0
 
-    async def _answer(self, work: Callable[[], Item]) -> web.Response:
+    async def _answer(self, work: Callable[[], Item | None]) -> web.Response:
         return _json(await asyncio.get_running_loop().run_in_executor(self._worker, work))
 
 
-def _json(value: Item, status: int = 200) -> web.Response:
+def _json(value: Item | None, status: int = 200) -> web.Response:
     body = orjson.dumps(value, option=orjson.OPT_SERIALIZE_NUMPY)
     return web.Response(body=body, status=status, content_type="application/json")
-
-
-def _guard(port: int) -> Middleware:
-    hosts = {f"{name}:{port}".removesuffix(":80") for name in (_HOST, "localhost")}
-
-    @web.middleware
-    async def guard(request: web.Request, handler: Handler) -> web.StreamResponse:
-        """Another site may reach this port through a name of its own, or through the user's browser."""
-        host, origin = request.headers.get("Host"), request.headers.get("Origin")
-        is_read = request.method in {"GET", "HEAD"}
-        is_own = origin == f"http://{host}" or (origin is None and is_read)
-        is_embedded = request.headers.get("Sec-Fetch-Site", "none") not in {"same-origin", "none"}
-        if host not in hosts or not is_own or (is_embedded and request.path != "/"):
-            raise web.HTTPForbidden(text="This server answers only its own page.")
-        return await handler(request)
-
-    return guard
 
 
 @web.middleware
@@ -155,13 +171,9 @@ async def _explain(request: web.Request, handler: Handler) -> web.StreamResponse
     try:
         return await handler(request)
     except Conflict as conflict:
-        return _json({"error": str(conflict), "version": conflict.version}, 409)
+        return _json({"error": str(conflict)}, 409)
     except ValidationError as error:
         first = error.errors()[0]
         return _json({"error": f"{'.'.join(map(str, first['loc']))}: {first['msg']}"}, 400)
     except (StructliftError, OSError) as error:
         return _json({"error": str(error)}, 422)
-
-
-async def _add_headers(request: web.Request, response: web.StreamResponse) -> None:
-    response.headers.update(_HEADERS)

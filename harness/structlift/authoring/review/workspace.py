@@ -13,15 +13,14 @@ from structlift.readers import Entry, catalogue, pair_ids
 from structlift.readers.formats import STRUCTURE_SUFFIXES
 from structlift.study.inputs import find_cases
 from structlift.study.settings import VERIFIED, Source, Study, load_study
-from structlift.writing.files import safe_path, write_atomically
+from structlift.writing.files import safe_path
 
 
 class Conflict(StructliftError):
-    """The file changed after the page read it. `version` is its present one; `copy` holds the refused edit."""
+    """The file changed after the page read it. The page merges that change, and tries again."""
 
-    def __init__(self, version: str, copy: Path) -> None:
-        super().__init__(f"This was changed in another tab or program. Your version is kept in {copy}")
-        self.version = version
+    def __init__(self) -> None:
+        super().__init__("This was changed in another tab or program.")
 
 
 def version_of(content: bytes) -> str:
@@ -56,12 +55,6 @@ class Workspace:
         if (entry := self.earlier.get(doc)) and entry.paths[0].suffix.lower() in {".yaml", ".yml"}:
             return entry.paths[0]
         return safe_path(self.folder, entry.id if entry else doc, ".yaml")
-
-    def set_aside(self, name: str, suffix: str, content: bytes) -> Path:
-        """Keep the losing side of a conflict, in a hidden folder that no run reads."""
-        path = safe_path(self.folder / ".conflicts", f"{name}.{version_of(content)}", suffix)
-        write_atomically(path, content)
-        return path
 
     def advice(self) -> list[str]:
         """Where edits go, and what the study file lacks for a run to use them."""

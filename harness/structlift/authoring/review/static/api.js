@@ -1,8 +1,12 @@
 // Requests to the review server.
 
-export const address = (path, query) => `/api/${path}?${new URLSearchParams(query)}`;
+// A restarted server has a new token. Opening its address hands that to the tabs that still hold unsaved edits.
+localStorage.setItem("token", new URLSearchParams(location.search).get("token"));
 
-/** Reads, or with a `body` writes. The error for a conflict carries the file's present `version`. */
+export const address = (path, query) =>
+  `/api/${path}?${new URLSearchParams({ ...query, token: localStorage.getItem("token") })}`;
+
+/** Reads, or with a `body` writes. */
 export async function request(path, query = {}, body = null) {
   const write = { method: "PUT", headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
   const response = await fetch(address(path, query), body ? write : {}).catch(() => {
@@ -10,6 +14,6 @@ export async function request(path, query = {}, body = null) {
   });
   if (response.ok) return response.json();
   const isJson = response.headers.get("Content-Type")?.includes("json");
-  const { error, version } = isJson ? await response.json() : { error: await response.text() };
-  throw Object.assign(new Error(error), { isConflict: response.status === 409, version });
+  const message = isJson ? (await response.json()).error : await response.text();
+  throw Object.assign(new Error(message), { isConflict: response.status === 409 });
 }

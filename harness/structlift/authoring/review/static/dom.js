@@ -39,9 +39,31 @@ function setChildren(parent, wanted) {
 }
 
 export function segments(parent, labels, current, choose) {
-  const button = ([value, label]) =>
-    element("button", { ariaPressed: String(value === current), onclick: () => choose(value) }, label);
-  parent.replaceChildren(...Object.entries(labels).map(button));
+  const segment = ([value, label]) => button(label, () => choose(value), { ariaPressed: String(value === current) });
+  parent.replaceChildren(...Object.entries(labels).map(segment));
+}
+
+export const button = (label, onclick, properties = {}) => element("button", { onclick, ...properties }, label);
+
+export const squeezed = (text) => text.replace(/\s+/g, " ").trim();
+
+export const shortened = (text, most = 60) => (text.length > most ? `${text.slice(0, most).toWellFormed()}…` : text);
+
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+export function isInView(child, parent) {
+  const [inner, outer] = [child, parent].map((each) => each.getBoundingClientRect());
+  return inner.bottom > outer.top && inner.top < outer.bottom;
+}
+
+/** Keys and clicks are ignored meanwhile. */
+export async function whileBusy(work) {
+  document.body.ariaBusy = "true";
+  try {
+    return await work();
+  } finally {
+    document.body.ariaBusy = "false";
+  }
 }
 
 export const coded = (text) => text.split("`").map((part, index) => (index % 2 ? element("code", {}, part) : part));
@@ -49,47 +71,4 @@ export const coded = (text) => text.split("`").map((part, index) => (index % 2 ?
 /** Stays until the next key. */
 export function notify(message, look = "") {
   Object.assign(byId("notice"), { textContent: message, hidden: !message, className: look });
-}
-
-/** Shows a dialog, and gives the key of the button that was pressed, or "" for Escape. The first is the default. */
-export function ask(title, content, buttons) {
-  const dialog = element("dialog", {});
-  const made = Object.entries(buttons).map(([value, label], index) =>
-    element(index ? "button" : "button.primary", { value }, label),
-  );
-  dialog.append(element("h2", {}, title), ...content, element("div.buttons", {}, made));
-  dialog.onkeydown = (event) => {
-    // While Chinese or Japanese is being composed, Enter picks a candidate.
-    if (event.key !== "Enter" || event.isComposing || event.shiftKey || event.target.tagName === "BUTTON") return;
-    event.preventDefault();
-    made[0].click();
-  };
-  document.body.append(dialog);
-  dialog.showModal();
-  return new Promise((resolve) => {
-    // The close event comes late, and by then the next key may have been pressed.
-    const finish = (value) => (dialog.remove(), resolve(value));
-    for (const button of made) button.onclick = () => finish(button.value);
-    dialog.oncancel = dialog.onclose = () => finish("");
-  });
-}
-
-const squeezed = (text) => text.replace(/\s+/g, " ").trim();
-
-/** A form of texts and lists of texts, by label. Gives the new values, or null if it was cancelled. */
-export async function edit(title, values) {
-  const fields = Object.entries(values).map(([label, value]) => {
-    const isList = Array.isArray(value);
-    const shown = isList ? value.map(squeezed).join("\n") : squeezed(value);
-    return { label, value, isList, shown, input: element(isList ? "textarea" : "input", { value: shown }) };
-  });
-  const labels = fields.map(({ label, input }) => element("label", {}, label, input));
-  const hint = fields.some((field) => field.isList) ? "One to a line. Shift+Enter starts a new line." : "";
-  const answer = ask(title, [...labels, element("p.quiet", {}, hint)], { save: "Save", cancel: "Cancel" });
-  fields[0].input.setSelectionRange(fields[0].shown.length, fields[0].shown.length);
-  if ((await answer) !== "save" || fields.every(({ input, shown }) => input.value === shown)) return null;
-  return fields.map(({ value, isList, shown, input }) => {
-    if (input.value === shown) return value;
-    return isList ? input.value.split("\n").map(squeezed).filter(Boolean) : squeezed(input.value);
-  });
 }

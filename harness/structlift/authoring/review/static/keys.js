@@ -1,8 +1,11 @@
-// Keys, their legend and their help, from the same list. Each entry of the legend is a button too.
+// Keys, their legend and their help, from the same list. Each entry of the legend and the help is a button too.
 
-import { ask, byId, element, notify } from "./dom.js";
+import { ask, isAsking } from "./dialogs.js";
+import { button, byId, element, notify } from "./dom.js";
 
-const SIGNS = { ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", PageUp: "PgUp", PageDown: "PgDn" };
+const SIGNS = {
+  ArrowLeft: "←", ArrowRight: "→", ArrowUp: "↑", ArrowDown: "↓", PageUp: "PgUp", PageDown: "PgDn", Escape: "Esc", " ": "Space",
+};
 
 function nameOf(event) {
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
@@ -17,34 +20,42 @@ function cap(name) {
   return element("kbd", {}, parts.join("+").replace("Shift+", "⇧"));
 }
 
+function perform(action, context) {
+  if (document.body.ariaBusy === "true") return;
+  notify("");
+  if (action.onRow && !context.reveal()) return notify("The selected row was out of view. Here it is; press again to go on.");
+  action.run(context);
+}
+
 /** `groups` maps a title to a list of actions. */
-export function showKeys(groups) {
-  const line = ({ keys, help }) => element("tr", {}, element("th", {}, keys.map(cap)), element("td", {}, help));
-  const group = ([title, actions]) => element("div", {}, element("h3", {}, title), element("table", {}, actions.map(line)));
-  ask("Keys", [element("div.help", { tabIndex: -1, autofocus: true }, Object.entries(groups).map(group))], { close: "Close" });
+export async function showKeys(groups, context) {
+  const actions = Object.values(groups).flat();
+  const line = (action) =>
+    element("button", { value: `action ${actions.indexOf(action)}` }, element("span", {}, action.keys.map(cap)), action.help);
+  const group = ([title, listed]) => [element("h3", {}, title), ...listed.map(line)];
+  const help = element("div.help", { tabIndex: -1, autofocus: true }, Object.entries(groups).flatMap(group));
+  const chosen = actions[(await ask("Actions and keys", [help], { close: "Close" })).split(" ")[1]];
+  if (chosen) perform(chosen, context());
 }
 
 /**
  * `groups` are lists of actions, {keys, help, run}. One with a `label` is in the legend.
- * One that is `deliberate` does not repeat while its key is held.
+ * One that is `deliberate` does not repeat while its key is held. One that is `onRow` needs that row to be in view.
  */
 export function bindKeys(groups, context) {
-  const perform = (action) => {
-    notify("");
-    action.run(context());
-  };
-  const button = (action) =>
-    element("button", { title: action.help, onclick: () => perform(action) }, cap(action.keys[0]), action.label);
-  const legend = (actions) => element("div", {}, actions.filter(({ label }) => label !== undefined).map(button));
+  const performer = (action) => () => perform(action, context());
+  const entry = (action) => button([cap(action.keys[0]), action.label], performer(action), { title: action.help });
+  const legend = (actions) => element("div", {}, actions.filter(({ label }) => label !== undefined).map(entry));
   byId("legend").replaceChildren(...groups.map(legend));
+  for (const action of groups.flat()) if (action.button) byId(action.button).onclick = performer(action);
 
   document.onkeydown = (event) => {
-    const isPress = event.key === "Enter" && !event.ctrlKey && event.target.matches("button");
-    if (isPress || event.target.closest("dialog, select") || document.querySelector("dialog")) return;
+    const isPress = ["Enter", " "].includes(event.key) && !event.ctrlKey && event.target.matches("button");
+    if (isPress || event.target.closest("dialog, select") || isAsking()) return;
     const action = groups.flat().find(({ keys }) => keys.includes(nameOf(event)));
     if (!action) return;
     event.preventDefault();
-    if (!(event.repeat && action.deliberate)) perform(action);
+    if (!(event.repeat && action.deliberate)) perform(action, context());
   };
   // After a click, Enter should edit the row, not press that button again.
   document.onmouseup = () => document.activeElement.matches("button:not(dialog *)") && document.activeElement.blur();

@@ -1,26 +1,23 @@
 // The links tab: each table and figure with its captions, notes and sources.
 
-import { chip, edit, element, notify } from "./dom.js";
-import { badges, isKept, opinions, opinionTable, placeFor, rowsOf } from "./parts.js";
+import { edit } from "./dialogs.js";
+import { chip, element, notify } from "./dom.js";
+import { ROLES } from "./items.js";
+import { badges, isKept, lostChip, opinions, opinionTable, placeFor, put, removal, restart, rowsOf } from "./parts.js";
 
-const ROLES = ["caption", "note", "source"];
 const textsOf = (link) => ROLES.flatMap((role) => link[role].map((text) => ({ ...text, role })));
 const byRole = (texts) => Object.fromEntries(ROLES.map((role, index) => [role, texts(role, index)]));
 const wording = (link) => JSON.stringify(ROLES.map((role) => link[role].map(({ text }) => text)));
+const nameOf = (link) => link.caption[0]?.text || link.starts || link.object;
 
-/** To edit a suggestion is to take it into the draft. */
-function replace({ session, row, select }, fields) {
-  const { links } = session.draft;
-  const link = { ...row.item, ...fields };
-  const index = isKept(row) ? row.index : placeFor(links, row.line);
-  session.editStructure({ links: links.toSpliced(index, isKept(row) ? 1 : 0, link) });
-  select(link);
-}
+const replace = (context, fields) => put(context, "links", { ...context.row.item, ...fields });
+const take = (context) => replace(context, {});
 
 function add(context) {
   const picked = context.reader.picked();
   if (!picked) return;
-  const { kind, page, at, line, text } = picked;
+  const { line } = picked;
+  const { kind, page, at, text } = context.session.lines[line];
   const here = context.rows.find((row) => row.line === line);
   if (isKept(here)) return notify("The cursor's line is a table or figure already.");
   const object = kind === "figure" ? "figure" : "table";
@@ -28,20 +25,15 @@ function add(context) {
   replace({ ...context, row: here ?? { item, line } }, {});
 }
 
-function remove({ session, row }) {
-  if (isKept(row)) session.editStructure({ links: session.draft.links.toSpliced(row.index, 1) });
-}
-
 /** A line has one role at most, and the same key takes it away again. */
 function toggle(context, role) {
   const picked = context.reader.picked();
   if (!context.row || !picked) return;
   const { item } = context.row;
-  const { text, at, line, kind } = picked;
-  const isWholeLine = text === context.session.lines[line].text;
-  const isPicked = (other) => other.text === text || (isWholeLine && other.line === line);
+  const { text, at, line, kind, isWhole } = picked;
+  const isPicked = (other) => other.text === text || (isWhole && other.line === line);
   const isLinked = item[role].some(isPicked);
-  if (!isLinked && (!text || (isWholeLine && kind === "table"))) {
+  if (!isLinked && (!text || (isWhole && kind === "table"))) {
     return notify(`First put the cursor on the ${role}'s line, with Shift+↑ and Shift+↓ or a click.`);
   }
   const texts = byRole((each) => item[each].filter((other) => !isPicked(other)));
@@ -58,6 +50,8 @@ async function retype(context) {
   if (values) replace(context, byRole((_, index) => values[index].map(placed)));
 }
 
+const editOrTake = (context) => (context.row && !isKept(context.row) ? take(context) : retype(context));
+
 function takeOther(context) {
   if (!context.row || context.row.line === null) return;
   const others = opinions(context.session, "links", context.row.line).flatMap(({ items, at }) => items[at] ?? []);
@@ -71,7 +65,9 @@ function switchKind(context) {
 }
 
 const listed = (link) =>
-  textsOf(link).map(({ role, text }) => element("div.linked", {}, chip(role, role), element("span", {}, text)));
+  textsOf(link).map(({ role, text, line }) =>
+    element("div.linked", {}, chip(role, role), element("span", { dir: "auto" }, text), lostChip({ line })),
+  );
 
 function opinion({ items, at }) {
   if (at >= 0 && textsOf(items[at]).length) return listed(items[at]);
@@ -81,17 +77,23 @@ function opinion({ items, at }) {
 export const links = {
   name: "links",
   label: "Links",
+  noun: "object",
   empty: "No tables or figures. Put the cursor on one in the document and press A.",
-  count: (session) => session.draft.links.length,
   rows: (session) => rowsOf(session, "links"),
   related: (row) => [row.item, ...textsOf(row.item)],
-  detail: (session, row) => opinionTable(session, "links", row, opinion),
+  // The cursor must be free to step past other tables to a caption.
+  follows: ({ kind }, isClick) => isClick && ["table", "figure"].includes(kind),
+  detail: opinionTable("links", opinion, take),
+  faults: (link) =>
+    [{ ...link, role: link.object, text: nameOf(link) }, ...textsOf(link)]
+      .filter(({ line }) => line === null)
+      .map(({ role, text }) => `This ${role} is not in the text: “${text}”`),
   marks: (session) =>
     session.draft.links.flatMap((link) => [
       [link.line, { label: link.object, look: "object" }],
       ...textsOf(link).map(({ line, role }) => [line, { label: role, look: role }]),
     ]),
-  edit: retype,
+  edit: editOrTake,
 
   render(session, row) {
     const kind = element("span.level", {}, `${isKept(row) ? "" : "+ "}${row.item.object}`);
@@ -104,12 +106,15 @@ export const links = {
       keys: [role[0]],
       label: role,
       help: `Link the cursor's line as a ${role}, or unlink it`,
+      onRow: true,
       run: (context) => toggle(context, role),
     })),
-    { keys: ["o"], label: "take another's", help: "Take the next structure's links for this one", run: takeOther },
-    { keys: ["e", "Enter"], label: "edit", help: "Type the linked texts", run: retype },
+    { keys: ["o"], label: "take another's", help: "Take the next structure's links for this one", onRow: true, run: takeOther },
+    { keys: ["e"], label: "edit", help: "Type the linked texts", run: retype },
+    { keys: ["Enter"], help: "The same, or add the suggestion", run: editOrTake },
     { keys: ["a"], label: "add", help: "Make the cursor's line a table or figure", run: add },
-    { keys: ["x", "Delete"], label: "remove", help: "Remove it with its links", run: remove },
-    { keys: ["t"], label: "table/figure", help: "Switch between table and figure", run: switchKind },
+    removal("links", nameOf),
+    { keys: ["t"], label: "table/figure", help: "Switch between table and figure", onRow: true, run: switchKind },
+    restart("links"),
   ],
 };

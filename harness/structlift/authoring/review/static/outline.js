@@ -1,40 +1,85 @@
 // The outline tab.
 
-import { chip, edit, element, notify } from "./dom.js";
-import { badges, isKept, opinions, opinionTable, placeFor, rowsOf } from "./parts.js";
+import { ask, edit, paragraph } from "./dialogs.js";
+import { chip, element, notify, shortened, squeezed } from "./dom.js";
+import { badges, isKept, opinionTable, placeFor, put, removal, restart, rowsOf, votes } from "./parts.js";
+import { spanOf } from "./spans.js";
 
 const DEEPEST_INDENT = 9;
+const LONGEST_TITLE = 200;
 const titleOf = (heading) => heading.title || "(no title)";
+const isEmpty = ([start, end]) => start === end;
+const lettersOf = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-function replace({ session, row }, fields) {
-  if (!isKept(row)) return;
-  session.editStructure({ outline: session.draft.outline.with(row.index, { ...row.item, ...fields }) });
+const replace = (context, fields) => isKept(context.row) && put(context, "outline", { ...context.row.item, ...fields });
+
+/** The cursor's line, or the words selected in it, as a new heading. */
+function add(context) {
+  const picked = context.reader.picked();
+  if (!picked?.text.trim()) return;
+  const here = context.rows.find((row) => row.line === picked.line);
+  const title = squeezed(picked.text);
+  if (!isKept(here)) {
+    if (here && picked.isWhole) return take({ ...context, row: here });
+    if (picked.isWhole && title.length > LONGEST_TITLE) {
+      return notify("This line is a paragraph. First select the title's words: drag over them, or press . for each.");
+    }
+    return insert(context, { title, ...placeOf(picked) });
+  }
+  if (!here.item.title || !picked.isWhole) return replace({ ...context, row: here }, { title, ...placeOf(picked) });
+  if (!isEmpty(here.item.at) || title.length > LONGEST_TITLE) return notify("The cursor's line has a heading already.");
+  insert(context, { title, ...placeOf(picked) });
 }
 
-function add({ session, reader, rows, select }) {
-  const { outline } = session.draft;
+function take(context) {
+  const { item, line } = context.row;
+  const printed = squeezed(context.session.lines[line].text);
+  insert(context, { ...item, title: item.title || item.printed || shortened(printed, LONGEST_TITLE) });
+}
+
+/** A heading of the same words that is lost, or stands next to this place, is most likely this one misplaced. */
+async function insert(context, heading) {
+  const { outline } = context.session.draft;
+  const index = placeFor(outline, heading.line);
+  const mayBeMisplaced = (row) => row.line === null || isEmpty(row.item.at) || row.index === index - 1 || row.index === index;
+  const isAlike = ({ item }) => [item.title, item.printed ?? ""].map(lettersOf).includes(lettersOf(heading.title) || null);
+  const twin = context.rows.find((row) => isKept(row) && mayBeMisplaced(row) && isAlike(row));
+  const text = twin && `The outline has “${titleOf(twin.item)}” already${twin.item.page ? `, on page ${twin.item.page}` : ""}.`;
+  const choice = twin ? await ask("Move it here?", [paragraph(text)], { move: "Move it here", add: "Add another" }) : "add";
+  if (choice === "move") replace({ ...context, row: twin }, placeOf(heading));
+  if (choice === "add") put({ ...context, row: null }, "outline", { ...heading, level: outline[index - 1]?.level ?? 1 });
+}
+
+const placeOf = ({ at, line, page }) => ({ at, line, page, bbox: null });
+
+/** With the cursor still on the heading, this picks it up, so that the cursor can pass other headings. */
+function move(context) {
+  const { reader, lastKept: row, hold } = context;
   const picked = reader.picked();
-  if (!picked?.text) return;
-  const title = picked.text.replace(/\s+/g, " ");
-  const here = rows.find((row) => row.line === picked.line);
-  if (isKept(here) && !here.item.title) return replace({ session, row: here }, { title, at: picked.at, fresh: true });
-  if (isKept(here) && here.item.at[1] > here.item.at[0]) return notify("The cursor's line is a heading already.");
-  const index = placeFor(outline, picked.line);
-  const typed = { title, page: picked.page, at: picked.at, line: picked.line, fresh: true };
-  const isSuggested = here && !isKept(here) && here.item.title && picked.text === session.lines[picked.line].text;
-  const heading = { ...(isSuggested ? here.item : typed), level: outline[index - 1]?.level ?? 1 };
-  session.editStructure({ outline: outline.toSpliced(index, 0, heading) });
-  select(heading);
+  if (!row || !picked) return;
+  const { title } = row.item;
+  if (picked.isWhole && (picked.line === row.line || !reader.hasMoved)) {
+    hold(true);
+    return notify(`Put the cursor where “${shortened(title)}” belongs, and press M again.`);
+  }
+  const isTitleLine = picked.text.length <= LONGEST_TITLE && !/[.。]$/.test(picked.text);
+  const whole = isTitleLine ? picked.at : [picked.at[0], picked.at[0]];
+  const at = picked.isWhole ? (spanOf(context.session.lines, picked.at, title) ?? whole) : picked.at;
+  replace({ ...context, row }, placeOf({ ...picked, at }));
+  notify(`Moved “${shortened(title)}” to the cursor.`);
 }
 
-function remove({ session, row }) {
-  if (isKept(row)) session.editStructure({ outline: session.draft.outline.toSpliced(row.index, 1) });
-}
-
+/** It stays where it is. If the new title is some of its printed words, the rest are body text again. */
 async function retitle(context) {
-  if (!isKept(context.row)) return;
-  const values = await edit("Retitle", { Title: context.row.item.title });
-  if (values) replace(context, { title: values[0], fresh: true });
+  const { row, session } = context;
+  if (!isKept(row)) return row && take(context);
+  const [title] = (await edit("Retitle", { Title: row.item.title }, ["Title"])) ?? [];
+  if (title) replace(context, { title, at: row.item.at && (runIn(session.lines, row.item.at, title) ?? row.item.at) });
+}
+
+function runIn(lines, at, title) {
+  const found = spanOf(lines, at, title);
+  return found?.[0] === at[0] ? found : null;
 }
 
 const indent = (by, withChildren) => ({ session, row }) => {
@@ -43,17 +88,10 @@ const indent = (by, withChildren) => ({ session, row }) => {
   let end = row.index + 1;
   while (withChildren && outline[end]?.level > row.item.level) end++;
   const moved = (heading, at) => (at >= row.index && at < end ? { ...heading, level: heading.level + by } : heading);
-  session.editStructure({ outline: outline.map(moved) });
+  session.editPart("outline", outline.map(moved));
 };
 
 const toggleIgnorable = (context) => replace(context, { ignorable: !context.row?.item.ignorable });
-
-/** How many structures have a heading here. If all do, they differ on its place in the tree. */
-function votes(session, row) {
-  const all = opinions(session, "outline", row.line);
-  const count = all.filter(({ at }) => at >= 0).length;
-  return count < all.length ? `${count} of ${all.length}` : "level";
-}
 
 function opinion({ items, at }) {
   if (at < 0) return element("span.quiet", {}, "not a heading");
@@ -64,31 +102,41 @@ function opinion({ items, at }) {
 export const outline = {
   name: "outline",
   label: "Outline",
+  noun: "heading",
   empty: "No headings. Put the cursor on a line of the document and press A.",
-  count: (session) => session.draft.outline.length,
   rows: (session) => rowsOf(session, "outline"),
   related: (row) => [row.item],
-  detail: (session, row) => opinionTable(session, "outline", row, opinion),
-  marks: (session) => session.draft.outline.map(({ line, level }) => [line, { label: `H${level}`, look: "heading" }]),
+  follows: () => true,
+  detail: opinionTable("outline", opinion, take),
+  marks: (session) => session.draft.outline.map(({ line, level, at }) => [line, { label: `H${level}`, look: "heading", at }]),
   edit: retitle,
 
+  faults({ title, line, page }) {
+    if (!title.trim()) return [`A heading${page ? ` on page ${page}` : ""} has no title`];
+    return line === null ? [`Not in the text: “${title}”`] : [];
+  },
+
   render(session, row) {
-    const { level, ignorable, title } = row.item;
-    const text = title || (!isKept(row) && session.lines[row.line].text.slice(0, 200)) || titleOf(row.item);
-    const name = element(level === 1 && isKept(row) ? "b.title" : "span.title", { dir: "auto" }, text);
+    const { level, ignorable, title, printed } = row.item;
+    const text = title || (!isKept(row) && session.lines[row.line].text.slice(0, LONGEST_TITLE)) || titleOf(row.item);
+    const differs = printed && lettersOf(printed) !== lettersOf(text) && element("span.quiet", {}, ` on “${shortened(printed)}”`);
+    const name = element(level === 1 && isKept(row) ? "b.title" : "span.title", { dir: "auto" }, text, differs);
     const mark = element("span.level", {}, isKept(row) ? `H${level}` : "+");
-    mark.style.marginLeft = `${isKept(row) ? Math.min(level - 1, DEEPEST_INDENT) * 18 : 0}px`;
-    return [mark, name, ignorable && chip("ignorable"), ...badges(row, row.isDisputed && votes(session, row))];
+    mark.style.marginLeft = `${isKept(row) ? Math.min(level - 1, DEEPEST_INDENT) * 14 : 0}px`;
+    const dispute = row.isDisputed && (votes(session, "outline", row.line) || "level");
+    return [mark, name, ignorable && chip("ignorable"), ...badges(row, dispute)];
   },
 
   keys: [
-    { keys: ["a"], label: "add", help: "Make the cursor's line a heading", run: add },
-    { keys: ["x", "Delete"], label: "remove", help: "Remove the heading", run: remove },
-    { keys: ["e", "Enter"], label: "retitle", help: "Retitle it", run: retitle },
-    { keys: ["ArrowLeft", "h"], label: "outdent", help: "Outdent it", run: indent(-1, false) },
-    { keys: ["ArrowRight", "l"], label: "indent", help: "Indent it", run: indent(1, false) },
-    { keys: ["Shift+ArrowLeft", "Shift+h"], label: "", help: "Outdent it with its subsections", run: indent(-1, true) },
-    { keys: ["Shift+ArrowRight", "Shift+l"], label: "branch", help: "Indent it with them", run: indent(1, true) },
-    { keys: ["i"], label: "ignorable", help: "Mark it as doubtful, so that scores ignore it", run: toggleIgnorable },
+    { keys: ["a"], label: "add", help: "Make the cursor's line, or the selected words, a heading", run: add },
+    removal("outline", titleOf),
+    { keys: ["e", "Enter"], label: "retitle", help: "Retitle the heading, or add the suggestion", run: retitle },
+    { keys: ["m"], label: "move", help: "Move the heading to the cursor", deliberate: true, run: move },
+    { keys: ["ArrowLeft", "h"], label: "", help: "Outdent it", onRow: true, run: indent(-1, false) },
+    { keys: ["ArrowRight", "l"], label: "level", help: "Indent it", onRow: true, run: indent(1, false) },
+    { keys: ["Shift+ArrowLeft", "Shift+h"], label: "", help: "Outdent it with its subsections", onRow: true, run: indent(-1, true) },
+    { keys: ["Shift+ArrowRight", "Shift+l"], label: "branch", help: "Indent it with them", onRow: true, run: indent(1, true) },
+    { keys: ["i"], label: "ignorable", help: "Mark it as doubtful, so that scores ignore it", onRow: true, run: toggleIgnorable },
+    restart("outline"),
   ],
 };

@@ -1,12 +1,12 @@
 // The side that is edited: a tab's rows, with a cursor on one.
 
-import { byId, coded, counted, element, segments, setGrouped } from "./dom.js";
-import { links } from "./links.js";
-import { outline } from "./outline.js";
-import { isKept } from "./parts.js";
-import { questions } from "./questions.js";
+import { button, byId, coded, counted, element, isInView, notify, segments, setGrouped } from "./dom.js";
+import { PARTS } from "./items.js";
+import { isKept, sourcesOf } from "./parts.js";
+import { Seen } from "./seen.js";
+import { isSignedOff } from "./status.js";
+import { TABS } from "./tabs.js";
 
-export const TABS = [outline, links, questions];
 const FILTERS = { all: () => true, disputed: (row) => row.isDisputed, kept: isKept };
 const FILTER_LABELS = { all: "All", disputed: "Disputed", kept: "Kept" };
 
@@ -16,21 +16,27 @@ export class Panel {
   #rows = [];
   #at = 0;
   #left = new Map();
-  #elements = new WeakMap();
+  // An item may be a suggestion first and kept later, and looks different then.
+  #elements = { true: new WeakMap(), false: new WeakMap() };
   // Each tab keeps its list, so that switching tabs builds nothing twice.
   #lists = new Map(TABS.map((tab) => [tab, element("div.list", { role: "listbox", ariaLabel: tab.label })]));
   #current = null;
-  #seen;
+  #isHeld = false;
+  #lastKept = null;
 
   constructor(session, reader, onTab) {
-    Object.assign(this, { session, reader, onTab });
-    this.#seen = new Set(JSON.parse(sessionStorage.getItem(session.file)));
+    Object.assign(this, { session, reader, onTab, seen: new Seen(session.file, () => this.#showSummary()) });
+    for (const part of PARTS) if (session.draft.signed[part]) this.seen.addAll(part, session.draft[part]);
     byId("lists").replaceChildren(...this.#lists.values());
   }
 
-  /** How many disputed places were never selected in this browser tab. */
-  get unseen() {
-    return this.#unseen(outline).length + this.#unseen(links).length;
+  get unseenItems() {
+    const { name, noun } = this.tab;
+    return noun ? this.session.draft[name].filter((item) => !this.seen.has(name, item)) : [];
+  }
+
+  get unseenDisputes() {
+    return this.session.disputes[this.tab.name].filter((line) => !this.seen.hasDispute(this.tab.name, line));
   }
 
   get cursor() {
@@ -39,9 +45,17 @@ export class Panel {
 
   /** What a key acts on. */
   get context() {
-    const { session, reader } = this;
-    const select = (item) => this.#select(this.#rows.findIndex((row) => row.item === item), false);
-    return { session, reader, rows: this.#every, row: this.#rows[this.#at], select, move: (by) => this.move(by) };
+    return {
+      session: this.session,
+      reader: this.reader,
+      rows: this.#every,
+      row: this.#rows[this.#at],
+      lastKept: this.#every.find((row) => row.key === this.#lastKept),
+      select: (...chosen) => this.select(...chosen),
+      move: (by) => this.move(by),
+      hold: (isHeld) => this.hold(isHeld),
+      reveal: () => this.#reveal(),
+    };
   }
 
   /** A tab first opens at its first dispute. */
@@ -49,12 +63,25 @@ export class Panel {
     Object.assign(this, { tab, filter });
     for (const [each, list] of this.#lists) list.id = each === tab ? "rows" : "";
     this.refresh();
-    this.#select(at ?? Math.max(this.#rows.findIndex(FILTERS.disputed), 0), true, "center");
+    this.#select(Math.min(at ?? Math.max(this.#rows.findIndex(FILTERS.disputed), 0), this.#rows.length - 1), true, "center");
     this.onTab();
+  }
+
+  /** A row that the filter hides would leave the cursor on another, so the filter gives way. */
+  select(item, movesReader = false, block = "nearest") {
+    const find = () => this.#rows.findIndex((row) => row.item === item);
+    if (find() < 0) this.setFilter("all", false);
+    this.#select(find(), movesReader, block);
   }
 
   move(by) {
     this.#select(Math.max(0, Math.min(this.#at + by, this.#rows.length - 1)));
+  }
+
+  /** A held row stays selected wherever the document's cursor goes. */
+  hold(isHeld) {
+    this.#isHeld = isHeld;
+    byId("lists").classList.toggle("holding", isHeld);
   }
 
   nextDispute(by) {
@@ -63,11 +90,18 @@ export class Panel {
     this.#select(ahead.find((at) => this.#rows[at].isDisputed) ?? -1, true, "center");
   }
 
-  setFilter(filter) {
+  nextUnseen() {
+    const [item] = this.unseenItems;
+    if (item) this.select(item, true, "start");
+    else if (this.tab.noun) notify("Every row has been on the screen.");
+    else this.nextDispute(1);
+  }
+
+  setFilter(filter, movesReader = true) {
     const line = this.#rows[this.#at]?.line;
     this.filter = filter;
     this.refresh();
-    if (this.tab !== questions) this.#select(Math.max(this.#rows.findIndex((row) => row.line >= line), 0));
+    if (this.tab.noun) this.#select(Math.max(this.#rows.findIndex((row) => row.line >= line), 0), movesReader);
   }
 
   nextFilter() {
@@ -75,104 +109,89 @@ export class Panel {
     this.setFilter(names[(names.indexOf(this.filter) + 1) % names.length]);
   }
 
-  /** The document's cursor moved. Among links it must be free to step past other tables to a caption. */
+  /** The document's cursor moved. */
   follow(line, isClick) {
-    const isObject = isClick && ["table", "figure"].includes(this.session.lines[line].kind);
-    if (this.tab !== outline && !(this.tab === links && isObject)) return;
+    if (this.#isHeld || !this.tab.follows(this.session.lines[line], isClick)) return;
     this.#select(this.#rows.findIndex((row) => row.line === line), false);
   }
 
+  /** The cursor stays on its item, though rows may have come or gone before it. */
   refresh() {
     const { session, tab } = this;
+    const key = this.#rows[this.#at]?.key;
     this.#every = tab.rows(session);
-    this.#rows = tab === questions ? this.#every : this.#every.filter(FILTERS[this.filter]);
+    this.#rows = tab.noun ? this.#every.filter(FILTERS[this.filter]) : this.#every;
     const empty = element("p.empty", {}, coded(this.#every.length ? "Nothing here under this filter." : tab.empty));
     setGrouped(byId("rows"), this.#rows.length ? this.#rows.map((row) => this.#element(row)) : [empty]);
     byId("tabs").replaceChildren(...TABS.map((each) => this.#tabButton(each)));
-    segments(byId("filters"), tab === questions ? {} : FILTER_LABELS, this.filter, (name) => this.setFilter(name));
-    byId("lead").replaceChildren(...(tab === questions ? this.#questionsLead() : this.#structureLead()));
+    segments(byId("filters"), tab.noun ? FILTER_LABELS : {}, this.filter, (name) => this.setFilter(name));
     this.reader.mark(new Map(tab.marks(session).filter(([line]) => line !== null)));
-    this.#at = Math.max(Math.min(this.#at, this.#rows.length - 1), 0);
+    const same = this.#rows.findIndex((row) => row.key === key);
+    this.#at = same >= 0 ? same : Math.max(Math.min(this.#at, this.#rows.length - 1), 0);
     this.#showCurrent();
   }
 
   #select(at, movesReader = true, block = "nearest") {
     const row = this.#rows[at];
     if (!row) return;
+    this.hold(false);
     this.#left.set(this.tab, (this.#at = at));
-    if (row.isDisputed && this.tab !== questions) this.#see(row);
+    if (row.isDisputed && this.tab.noun) this.seen.addDispute(this.tab.name, row.line);
     this.#showCurrent();
-    this.#element(row).scrollIntoView({ block });
+    this.#current.classList.add("seen");
+    this.#current.scrollIntoView({ block });
     if (movesReader) this.reader.show(row.line, row.item.page);
+  }
+
+  /** Whether the selected row was in view already. */
+  #reveal() {
+    if (!this.#current || isInView(this.#current, byId("rows"))) return true;
+    this.#current.scrollIntoView({ block: "center" });
+    return false;
   }
 
   #showCurrent() {
     const { session, tab } = this;
     const row = this.#rows[this.#at];
+    if (isKept(row)) this.#lastKept = row.key;
     this.#current?.setAttribute("aria-selected", "false");
     this.#current = row && this.#element(row);
     this.#current?.setAttribute("aria-selected", "true");
-    byId("detail").replaceChildren(row ? tab.detail(session, row) : "");
+    byId("detail").replaceChildren(row ? tab.detail(session, row, () => this.context) : "");
     this.reader.relate(row ? tab.related(row) : []);
-  }
-
-  #see(row) {
-    this.#seen.add(`${this.tab.name} ${row.line}`);
-    sessionStorage.setItem(this.session.file, JSON.stringify([...this.#seen]));
-    this.#element(row).classList.add("seen");
-    byId("lead").firstChild.replaceWith(this.#progress());
-  }
-
-  #unseen({ name }) {
-    return this.session.disputes[name].filter((line) => !this.#seen.has(`${name} ${line}`));
+    this.#showSummary();
   }
 
   /** An edit replaces an item, so the element of one that is still there needs no change. */
   #element(row) {
-    const { item } = row;
-    if (!this.#elements.has(item)) {
-      const onclick = () => this.#select(this.#rows.findIndex((other) => other.item === item));
-      const properties = { role: "option", onclick, ondblclick: () => this.tab.edit(this.context) };
-      const looks = [!isKept(row) && "suggested", this.#seen.has(`${this.tab.name} ${row.line}`) && "seen"];
-      const made = element(["div", "row", ...looks.filter(Boolean)].join("."), properties, this.tab.render(this.session, row));
-      this.#elements.set(item, made);
+    const { item, line } = row;
+    const { tab, seen } = this;
+    const elements = this.#elements[isKept(row)];
+    if (!elements.has(item)) {
+      const properties = { role: "option", onclick: () => this.select(item, true), ondblclick: () => tab.edit(this.context) };
+      const looks = [!isKept(row) && "suggested", seen.hasDispute(tab.name, line) && "seen"].filter(Boolean);
+      elements.set(item, element(["div", "row", ...looks].join("."), properties, tab.render(this.session, row)));
+      if (tab.noun) seen.watch(elements.get(item), tab.name, item);
     }
-    return this.#elements.get(item);
+    return elements.get(item);
   }
 
   #tabButton(tab) {
-    const properties = { role: "tab", ariaSelected: String(tab === this.tab), onclick: () => this.open({ tab }) };
-    return element("button", properties, tab.label, element("span.count", {}, tab.count(this.session)));
-  }
-
-  #questionsLead() {
-    const open = this.#every.filter(FILTERS.disputed).length;
-    return [element("span", {}, `${counted(open, "question")} to check. Accepting one labels it as verified by people.`)];
-  }
-
-  get #sources() {
-    const { sources } = this.session;
-    return Object.keys(sources).filter((name) => sources[name][this.tab.name].length);
-  }
-
-  #progress() {
-    const max = this.session.disputes[this.tab.name].length;
-    const value = max - this.#unseen(this.tab).length;
-    const agreement = this.#sources.length > 1 ? "The structures agree." : "No second structure to compare with.";
-    const disputes = [element("progress", { max: max || 1, value }), `${value} of ${counted(max, "dispute")} seen`];
-    return element("span.summary", {}, max ? disputes : agreement);
-  }
-
-  #structureLead() {
     const { session } = this;
-    const [part, names] = [this.tab.name, this.#sources];
-    const start = session.starts[part] ? `Started from ${session.starts[part]}` : "Start again from…";
-    const options = names.map((name) => element("option", { value: name }, `Replace with ${name}`));
-    const restart = element("select", { ariaLabel: "Start again from" }, element("option", {}, start), options);
-    restart.onchange = () => {
-      delete session.starts[part];
-      session.editStructure({ [part]: structuredClone(session.sources[restart.value][part]) });
-    };
-    return [this.#progress(), ...(names.length ? [restart] : [])];
+    const note = isSignedOff(session, tab.name) ? element("span.tick", {}, "✓") : element("span.count", {}, session.draft[tab.name].length);
+    return button([tab.label, note], () => this.open({ tab }), { role: "tab", ariaSelected: String(tab === this.tab) });
+  }
+
+  #showSummary() {
+    const { session, tab } = this;
+    if (!tab.noun) {
+      const open = counted(this.#every.filter(FILTERS.disputed).length, "question");
+      return byId("summary").replaceChildren(`${open} to check. Accepting one labels it as verified by people.`);
+    }
+    const [max, disputes] = [session.draft[tab.name].length, session.disputes[tab.name].length];
+    const value = max - this.unseenItems.length;
+    const agreement = sourcesOf(session, tab.name).length > 1 ? "no disputes" : "one source";
+    const checked = disputes ? `${disputes - this.unseenDisputes.length} of ${counted(disputes, "dispute")}` : agreement;
+    byId("summary").replaceChildren(element("progress", { max: max || 1, value }), `Seen ${value} of ${max} · ${checked}`);
   }
 }

@@ -1,12 +1,12 @@
-// A PDF's pages as images. One loads at a time, so a held key queues no work and delays no save.
+// A PDF's pages as images, with their words. One loads at a time, so a held key queues no work and delays no save.
 
-import { address } from "./api.js";
+import { address, request } from "./api.js";
 import { element } from "./dom.js";
 
 const PAGES_KEPT = 12;
 
 export class Paper {
-  #images = new Map();
+  #sheets = new Map();
   #wanted = 1;
   #isLoading = false;
 
@@ -14,21 +14,23 @@ export class Paper {
     Object.assign(this, { doc, count, onLoad });
   }
 
-  /** The page's image, or nothing until `onLoad` has been called. */
-  image(page) {
+  /** The page's {image, words, boxes}, or nothing until `onLoad` has been called. */
+  sheet(page) {
     this.#wanted = page;
     this.#load();
-    return this.#images.get(page);
+    return this.#sheets.get(page);
   }
 
   async #load() {
-    const number = [this.#wanted, this.#wanted + 1].find((page) => page <= this.count && !this.#images.has(page));
+    const number = [this.#wanted, this.#wanted + 1].find((page) => page <= this.count && !this.#sheets.has(page));
     if (this.#isLoading || !number) return;
     this.#isLoading = true;
-    const image = element("img", { src: address("page", { doc: this.doc, number }), alt: `Page ${number}` });
+    const query = { doc: this.doc, number };
+    const image = element("img", { src: address("page", query), alt: `Page ${number}`, draggable: false });
+    const layout = await request("words", query).catch(() => ({ words: [], boxes: [] }));
     await image.decode().catch(() => (image.alt += " cannot be shown. Press V for its text."));
-    this.#images.set(number, image);
-    if (this.#images.size > PAGES_KEPT) this.#images.delete(this.#images.keys().next().value);
+    this.#sheets.set(number, { image, ...layout });
+    if (this.#sheets.size > PAGES_KEPT) this.#sheets.delete(this.#sheets.keys().next().value);
     this.#isLoading = false;
     if (number === this.#wanted) this.onLoad();
     this.#load();
