@@ -10,7 +10,7 @@ import bm25s
 import yaml
 from langchain_text_splitters import RecursiveCharacterTextSplitter
 from llama_index.core import Document
-from llama_index.core.node_parser import SentenceSplitter
+from llama_index.core.node_parser import TokenTextSplitter
 from rank_bm25 import BM25Okapi
 
 from benchmarks.commands import time_command
@@ -61,7 +61,9 @@ def searching(folder: Path, questions: list[str]) -> list[list[object]]:
 def chunking(folder: Path) -> list[object]:
     def llama_index() -> object:
         documents = [Document(text=path.read_text()) for path in sorted(folder.iterdir())]
-        return SentenceSplitter(chunk_size=360, chunk_overlap=0).get_nodes_from_documents(documents)
+        return TokenTextSplitter(chunk_size=128, chunk_overlap=0, tokenizer=str.split).get_nodes_from_documents(
+            documents
+        )
 
     command = time_command("structlift", "chunks", folder, "--out", folder.with_name("chunks.jsonl"))
     return [command.cpu, *(best_seconds(work, 1, time.process_time) for work in (llama_index, lambda: split(folder)))]
@@ -90,7 +92,7 @@ def main() -> None:
             rows = searching(study.with_name("documents"), [json.loads(line)["question"] for line in lines])
             searched += ([pages, *row] for row in rows)
     print_table("Searching", ["Pages", "Tool", "CPU seconds to the first result", "CPU ms a question"], searched)
-    header = ["Pages", "`structlift chunks`", "LlamaIndex's SentenceSplitter", "LangChain's splitter"]
+    header = ["Pages", "`structlift chunks`", "LlamaIndex's TokenTextSplitter", "LangChain's splitter"]
     print_table("Chunking, in CPU seconds; only the command includes its start-up", header, chunked)
     print_table("A study with `scope: collection`", ["Pages", "MB of text", "Peak MB"], studied)
 

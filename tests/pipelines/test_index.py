@@ -58,7 +58,12 @@ def made_up(seed):
 def test_an_index_gives_the_studys_contexts_also_once_saved(seeds, scope, budget, passage_size):
     files = {f"docs/{seed}.md": made_up(seed) for seed in seeds}
     questions = [
-        {"id": f"{seed}-{n}", "doc": str(seed), "question": " ".join(random.Random(n).choices(text.split(), k=5))}
+        {
+            "id": f"{seed}-{n}",
+            "doc": str(seed),
+            "answer": "x",
+            "question": " ".join(random.Random(n).choices(text.split(), k=5)),
+        }
         for seed, text in zip(seeds, files.values(), strict=True)
         for n in range(3)
     ]

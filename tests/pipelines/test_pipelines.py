@@ -66,7 +66,7 @@ def test_logged_contexts_are_shown_as_given_and_paid_for(run, tmp_path):
     rows = run(pipelines={"log": {"contexts": path}}).loc["pipeline:log"]
     first, repeated = rows.loc["q0-0"], rows.loc["q0-1"]
     assert (first.context, first.unplaced, first.evidence_recall) == ("\n\n".join(log["q0-0"]), 2, 1)
-    assert (repeated.context_tokens, repeated.evidence_recall, repeated.blame) == (128, 0, "retrieval")
+    assert (repeated.context_tokens, repeated.evidence_recall, repeated.blame) == (128, 0, "retriever")
     assert rows.evidence_recall.mean() == pytest.approx(1 / 12)
 
 
@@ -79,21 +79,21 @@ def test_a_question_absent_from_the_log_is_wrong_even_if_the_model_knows(run):
 def test_the_libraries_chunkers_live_and_as_they_save_their_chunks(run, tmp_path):
     chonkie, llama = pytest.importorskip("chonkie"), pytest.importorskip("llama_index.core")
     from langchain_core.load import dumpd
-    from llama_index.core.node_parser import SentenceSplitter
+    from llama_index.core.node_parser import TokenTextSplitter
     from llama_index.core.storage.docstore import SimpleDocumentStore
 
     langchain = RecursiveCharacterTextSplitter(chunk_size=300, chunk_overlap=60)
-    sentences = SentenceSplitter(chunk_size=70, chunk_overlap=10, tokenizer=str.split)
+    tokens = TokenTextSplitter(chunk_size=70, chunk_overlap=10, tokenizer=str.split)
     recursive, each = chonkie.RecursiveChunker(chunk_size=500), texts(tmp_path)
     documents = langchain.create_documents(list(each.values()), [{"source": f"/in/{id}.pdf"} for id in each])
     whole = [llama.Document(text=text, id_=id) for id, text in each.items()]
-    (store := SimpleDocumentStore()).add_documents([*whole, *sentences.get_nodes_from_documents(whole)])
+    (store := SimpleDocumentStore()).add_documents([*whole, *tokens.get_nodes_from_documents(whole)])
     store.persist(str(tmp_path / "docstore.json"))
     chonkie.JSONPorter().export([c for text in each.values() for c in recursive(text)], str(tmp_path / "chonkie.jsonl"))
     docling = [{"text": d.page_content, "meta": {"origin": {"filename": d.metadata["source"][4:]}}} for d in documents]
     pipelines = {
         "langchain": {"chunker": langchain},
-        "llama": {"chunker": sentences},
+        "llama": {"chunker": tokens},
         "chonkie": {"chunker": recursive},
         "function": {"chunker": lambda text: [f"Report\n{part}" for part in text.split("\n\n")]},
         "dumped": {"chunks": write_lines(tmp_path / "a.jsonl", map(dumpd, documents))},
@@ -268,9 +268,15 @@ def test_a_name_or_title_finds_its_document_and_evidence_is_recalled_across_docu
         (tmp_path / f"firms/{name}.md").write_text(f"# {title}\n\n{body}")
     quoted = [f"The tax rate was {rate}%." for _, rate in rates.values()]
     questions = [
-        {"id": "name", "question": "What was the tax rate of Bolt?", "evidence": quoted[1]},
-        {"id": "title", "question": "What was the tax rate of Apple Farms?", "evidence": quoted[2]},
-        {"id": "both", "question": "Which tax rate was lower?", "evidence": quoted[:2]},
+        {"id": "name", "question": "What was the tax rate of Bolt?", "doc": "", "answer": "x", "evidence": quoted[1]},
+        {
+            "id": "title",
+            "question": "What was the tax rate of Apple Farms?",
+            "doc": "",
+            "answer": "x",
+            "evidence": quoted[2],
+        },
+        {"id": "both", "question": "Which tax rate was lower?", "doc": "", "answer": "x", "evidence": quoted[:2]},
     ]
     log = {"name": quoted[:1], "title": quoted[2:], "both": quoted[1:]}
     rows = run(

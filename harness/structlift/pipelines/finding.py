@@ -1,6 +1,7 @@
 """Telling which of many documents a text came from, by its name or else by its words."""
 
 from collections.abc import Iterable, Sequence
+from functools import reduce
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,8 +11,8 @@ from structlift.readers import pair_ids
 from structlift.text.folding import codes_of, fold
 from structlift.text.grams import gram_hashes
 
-_GRAM = 16
-_KEPT_BELOW = 1 << 29  # One hash in eight, which takes less memory than the text.
+# The least hash of each window is kept, so two texts that share 23 letters share a hash.
+_GRAM = _WINDOW = 12
 
 
 class Names:
@@ -50,4 +51,6 @@ class Fingerprints:
 
 def _sample(text: str) -> NDArray[np.int64]:
     hashes = gram_hashes(codes_of(fold(text)), _GRAM)
-    return np.unique(hashes[hashes < _KEPT_BELOW]).astype(np.int64) << 32
+    count = max(len(hashes) - _WINDOW + 1, 0)
+    least = reduce(np.minimum, (hashes[shift : shift + count] for shift in range(_WINDOW)))
+    return np.unique(least >> 2).astype(np.int64) << 32
