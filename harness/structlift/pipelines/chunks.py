@@ -51,7 +51,7 @@ def items_of(value: Any) -> list[Any]:
         return [value]
     if (listed := field_of(value, *_LIST_FIELDS)) is not None:
         return items_of(listed)
-    if isinstance(field_of(value, *_TEXT_FIELDS), str):
+    if field_of(value, *_TEXT_FIELDS, *_WRAPPERS) is not None:
         return [value]
     if isinstance(value, Mapping) or not isinstance(value, Iterable):
         raise ShapeError(f"expected a list of texts, but got {value!r:.80}")
