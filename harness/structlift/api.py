@@ -15,7 +15,7 @@ from structlift.readers import catalogue
 from structlift.report.files import report_files
 from structlift.retrieval.packing import render
 from structlift.study.estimate import CostEstimate, estimate
-from structlift.study.folder import StoredRun, free_folder, writing_run
+from structlift.study.folder import StoredRun, free_folder, unfinished_run_id, writing_run
 from structlift.study.inputs import select_cases, with_parsed
 from structlift.study.recipe import make_recipe
 from structlift.study.runner import Options, Runner
@@ -99,9 +99,10 @@ def run_study(
     return Result(folder, summary, Usage(*map(sum, zip(*usages, strict=True))))
 
 
-def estimate_study(study: Study, limit: int | None, options: Options) -> CostEstimate:
+def estimate_study(study: Study, folder: Path, limit: int | None, options: Options) -> CostEstimate:
     cases = with_parsed(study, select_cases(study, limit, options.say), _stand_in)
-    with Runner(study, cases, replace(options, offline=True)) as runner:
+    run_id = unfinished_run_id(folder, make_recipe(study, cases, limit))
+    with Runner(study, cases, replace(options, offline=True, run_id=run_id)) as runner:
         return estimate(study, runner)
 
 

@@ -15,6 +15,7 @@ from structlift.cli.diff import diff
 from structlift.cli.draft_questions import draft_questions
 from structlift.cli.init import init
 from structlift.cli.inspect import inspect
+from structlift.cli.parse import parse
 from structlift.cli.recover import recover
 from structlift.cli.review import review
 from structlift.cli.run import ablate, demo, report, run
@@ -22,7 +23,7 @@ from structlift.cli.score import score
 from structlift.errors import StructliftError
 
 _COMMANDS = (
-    *(demo, init, run, compare, report, ablate, chunks),
+    *(demo, init, parse, run, compare, report, ablate, chunks),
     *(draft_questions, review, score, diff, inspect, recover),
 )
 

@@ -79,13 +79,14 @@ def _study_command(
         earlier = StoredRun(against) if against else None
         if against and out and against.resolve() == out.resolve():
             raise StructliftError("--against and --out name the same folder.")
+        folder = out or free_folder(study.stem)
         with _saying_how_to_resume(), progress("Working") as advance:
             gated = bool(thresholds or earlier)
             options = Options(cache, concurrency, scheduler, gated=gated, say=say, progress=lambda _, *n: advance(*n))
             if dry_run:
-                _show_estimate(estimate_study(settings, limit, options), json)
+                _show_estimate(estimate_study(settings, folder, limit, options), json)
                 return
-            result = run_study(settings, out or free_folder(study.stem), limit, options, force, study.stem)
+            result = run_study(settings, folder, limit, options, force, study.stem)
 
         summary, usage = result.summary, result.usage
         print_json(result.as_json()) if json else _show(summary, is_sample)
@@ -140,24 +141,21 @@ def _show(summary: "Summary", is_sample: bool = False) -> None:
     print_demo(summary) if is_sample else print_summary(summary)
 
 
-def _show_estimate(estimate: "CostEstimate", json: bool) -> None:
+def _show_estimate(plan: "CostEstimate", json: bool) -> None:
     if json:
-        return print_json(estimate)
-    cost = (
-        "unknown: set `prompt_price` and `completion_price`"
-        if estimate.cost is None
-        else f"at most {estimate.cost:,.4f}"
-    )
-    print(
-        f"Prompts:     {estimate.prompts:,} ({estimate.questions:,} questions, {len(estimate.conditions)} conditions)"
-    )
-    print(f"Cache hits:  {estimate.cache_hits:,}")
-    print(f"Requests:    {estimate.requests:,} (identical prompts are asked once)")
-    print(f"Tokens:      about {estimate.prompt_tokens:,} in, at most {estimate.most_completion_tokens:,} out")
+        print_json(plan)
+        return
+    cost = "unknown: set `prompt_price` and `completion_price`" if plan.cost is None else f"at most {plan.cost:,.4f}"
+    if (plan.cost_if_model_changed or 0) > (plan.cost or 0):
+        cost += f", or {plan.cost_if_model_changed:,.4f} if the model has changed since its replies were cached"
+    print(f"Prompts:     {plan.prompts:,} ({plan.questions:,} questions, {len(plan.conditions)} conditions)")
+    print(f"Cache hits:  {plan.cache_hits:,}")
+    print(f"Answers:     {plan.requests:,} requests, of about {plan.prompt_tokens:,} tokens; a prompt is asked once")
+    print(f"Requests:    at most {plan.most_requests:,}, with the judge and checks of the server")
+    print(f"Tokens:      at most {plan.most_prompt_tokens:,} in and {plan.most_completion_tokens:,} out")
     print(f"Cost:        {cost}")
-    if estimate.not_counted:
-        print(f"Not counted: {', '.join(estimate.not_counted)}")
-    return None
+    if plan.not_counted:
+        print(f"Not counted: {', '.join(plan.not_counted)}")
 
 
 def _explain_failures(summary: "Summary") -> None:

@@ -106,7 +106,7 @@ class RunWriter:
         # It lasts until the run is finished, so that a resumed run knows its own replies in the cache.
         if not (folder / _RUN_ID).exists():
             write_atomically(folder / _RUN_ID, os.urandom(16))
-        self.run_id = sha256((folder / _RUN_ID).read_bytes() + orjson.dumps(recipe)).hexdigest()[:32]
+        self.run_id = unfinished_run_id(folder, recipe)
 
     def add_findings(self, findings: Findings) -> None:
         self._write(_DOCUMENTS, findings)
@@ -137,6 +137,12 @@ class RunWriter:
 
     def _write(self, name: str, value: object) -> None:
         self._streams[name].write(orjson.dumps(value, default=list, option=orjson.OPT_APPEND_NEWLINE))
+
+
+def unfinished_run_id(folder: Path, recipe: Recipe) -> str:
+    """Empty if no run has begun in the folder."""
+    mark = folder / _RUN_ID
+    return sha256(mark.read_bytes() + orjson.dumps(recipe)).hexdigest()[:32] if mark.exists() else ""
 
 
 def free_folder(name: str) -> Path:

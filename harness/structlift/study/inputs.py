@@ -8,7 +8,7 @@ from pathlib import Path
 
 from structlift.errors import InputError, StructliftError
 from structlift.model import LabelledBy, Question, Structure
-from structlift.parsing import Parsed
+from structlift.parsing import Parsed, sources_in
 from structlift.parsing.settings import ParserSettings
 from structlift.readers import Entry, catalogue, pair_ids, read_questions, skipped_files, skipped_notice
 from structlift.study.homes import find_homes
@@ -94,8 +94,11 @@ def select_cases(study: Study, limit: int | None, say: Say) -> list[Case]:
 
 def with_parsed(study: Study, cases: Sequence[Case], parse: Parse) -> list[Case]:
     """With the output of each parser that the study runs."""
-    sources = {case.document.id: case.document.paths[0] for case in cases}
-    outputs = {name: parse(parser, sources) for name, parser in study.parsers.items() if parser.path is None}
+    to_run = {name: parser for name, parser in study.parsers.items() if parser.path is None}
+    files = sources_in(study.documents) if to_run else {}
+    outputs = {
+        name: parse(parser, {c.document.id: files[c.document.id] for c in cases}) for name, parser in to_run.items()
+    }
 
     def completed(case: Case) -> Case:
         parsed = {name: output[case.document.id] for name, output in outputs.items()}
