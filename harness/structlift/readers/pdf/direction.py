@@ -23,7 +23,7 @@ _RIGHT_TO_LEFT = re.compile(r"R(?:[^L]*R)?")
 _OPENING, _CLOSING = "([{«", ")]}»"
 _BRACKET = re.compile(r"[()\[\]{}«»]")
 _ALEFS, _LAM = "اأإآ", "ل"
-_SPACE_HEIGHTS, _WIDE_GAP_HEIGHTS = 0.17, 0.7
+_SPACE_HEIGHTS, _WIDE_GAP_HEIGHTS = 0.18, 0.7
 
 
 def on_baselines(glyphs: Glyphs, textpage: calls.Handle, frame: Frame) -> Glyphs:
@@ -69,8 +69,7 @@ def _stretches(line: Glyphs, blanks: Glyphs) -> list[Glyphs]:
     gaps = line.boxes[0, 1:] - np.maximum.accumulate(line.boxes[2])[:-1]
     x, y = (blanks.boxes[:2] + blanks.boxes[2:]) / 2
     before = np.searchsorted(np.sort(x[(top.min() < y) & (y < bottom.max())]), places[order])
-    has_blanks = before[-1] > before[0]
-    line.spaced[1:] = (gaps > (1 + has_blanks) * _SPACE_HEIGHTS * height) | (np.diff(before) > 0)
+    line.spaced[1:] = (gaps > _SPACE_HEIGHTS * height) | (np.diff(before) > 0)
     starts = (gaps > _WIDE_GAP_HEIGHTS * height).nonzero()[0] + 1
     return [line.pick(slice(*bounds)) for bounds in pairwise([0, *starts, len(letters)])]
 

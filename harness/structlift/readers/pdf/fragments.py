@@ -19,7 +19,7 @@ _SPACE_EMS, _GAP_BETWEEN_FIGURES_EMS, _WIDE_GAP_EMS = 0.15, 0.5, 0.75
 _LONGEST_MARK = 24
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Fragment:
     """Lengths are those of the page's `Frame`.
 
@@ -117,6 +117,8 @@ def _with_marks(runs: list[Run]) -> tuple[str, list[Style]]:
         if mark:
             space = space if text else " "
             text, mark = _marked(text, mark), ""
+        if not space and text[-1:].isdigit() and run.text[0].isdigit() and _is_lowered(run, base):
+            space = "_"
         text += space + run.text
         styles.append(run.style)
         if (run.style.size or 0) >= 0.9 * (base.style.size or 0) or is_level:
@@ -129,6 +131,11 @@ def _is_raised(run: Run, base: Run) -> bool:
     share = (run.style.size or 0) / (base.style.size or 1)
     rise = (base.baseline - run.baseline) / (base.style.size or 1)
     return 0.4 < share < 1.02 and (0.12 if share < 0.9 else 0.28) < rise < 0.7 and len(run.text) <= _LONGEST_MARK
+
+
+def _is_lowered(run: Run, base: Run) -> bool:
+    size = base.style.size or 1
+    return (run.style.size or 0) < 0.9 * size and run.baseline - base.baseline > 0.08 * size
 
 
 def _marked(text: str, mark: str) -> str:

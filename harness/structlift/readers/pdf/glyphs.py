@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
+from structlift.model import Box
 from structlift.readers.pdf import calls
 from structlift.readers.pdf.frame import Frame
 
@@ -54,6 +55,11 @@ class Glyphs(NamedTuple):
         codes = np.full(places[-1] + 1, SPACE, np.uint32)
         codes[places], codes[places[starts] - 1] = self.codes, ord("\n")
         return codes.tobytes().decode("utf-32-le", "surrogatepass").split("\n")[1:]
+
+    def boxes_from(self, starts: NDArray[np.intp]) -> list[Box]:
+        """The box around the characters from each of `starts` to the next."""
+        lows, highs = np.minimum.reduceat(self.boxes[:2], starts, 1), np.maximum.reduceat(self.boxes[2:], starts, 1)
+        return list(zip(*lows.tolist(), *highs.tolist(), strict=True))
 
     def are_right_to_left(self) -> NDArray[np.bool_]:
         found: NDArray[np.bool_] = _CLASSES.take(self.codes, mode="clip") == _RIGHT_TO_LEFT

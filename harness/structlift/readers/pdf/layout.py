@@ -9,7 +9,7 @@ from structlift.readers.pdf.glyphs import mend
 from structlift.readers.pdf.grid import grid
 from structlift.readers.pdf.pages import Page
 from structlift.readers.pdf.paragraphs import BULLET, Typesetting, paragraphs
-from structlift.readers.pdf.rows import Row, rows_of, tables
+from structlift.readers.pdf.rows import Row, rows_of, tables, tagged_rows
 from structlift.readers.tables import table_html, table_text
 from structlift.text.captions import opens_with_label
 
@@ -41,7 +41,13 @@ def arrange(page: Page, typesetting: Typesetting) -> list[Item]:
 
 
 def _items(page: Page, typesetting: Typesetting) -> list[Item]:
-    fragments, figures = _take_figures(page)
+    fragments, tagged = page.fragments, []
+    for cell_boxes in page.tagged_tables[:_MOST_COMPARED]:
+        if rows := tagged_rows(cell_boxes, fragments, typesetting):
+            tagged.append(_table(rows, typesetting))
+            taken = {line for row in rows for cell in row.cells for line in cell[0].lines}
+            fragments = [fragment for fragment in fragments if fragment not in taken]
+    fragments, figures = _take_figures(page, fragments)
     rows = rows_of(paragraphs(fragments, typesetting))
     items: list[Item] = []
     start = 0
@@ -53,12 +59,11 @@ def _items(page: Page, typesetting: Typesetting) -> list[Item]:
         items += [*(item for row in rows[start : found.start] for item in _texts(row, typesetting)), table]
         start = found.stop
     items += [item for row in rows[start:] for item in _texts(row, typesetting)]
-    return _in_reading_order(items + figures)
+    return _in_reading_order(items + tagged + figures)
 
 
-def _take_figures(page: Page) -> tuple[list[Fragment], list[Item]]:
+def _take_figures(page: Page, fragments: list[Fragment]) -> tuple[list[Fragment], list[Item]]:
     """A drawing takes the labels inside it as its text. An image with text all over it is a background."""
-    fragments = page.fragments
     figures: list[Item] = []
     for box, is_image in sorted(page.pictures, key=lambda picture: -area(picture.box))[:_MOST_COMPARED]:
         inside = [fragment for fragment in fragments if holds(box, fragment.box)]

@@ -14,7 +14,7 @@ from structlift.readers.pdf import calls
 from structlift.readers.pdf.direction import in_reading_order, on_baselines
 from structlift.readers.pdf.forms import with_form_values
 from structlift.readers.pdf.fragments import Fragment, drawn_lines, to_fragments
-from structlift.readers.pdf.frame import Frame, area
+from structlift.readers.pdf.frame import Frame, area, around, holds
 from structlift.readers.pdf.glyphs import Glyphs, mend, read_glyphs
 from structlift.readers.pdf.marks import with_marks_in_place
 from structlift.readers.pdf.runs import Fonts, Run, read_runs
@@ -25,6 +25,9 @@ _LARGEST_DRAWING_SHARE = 0.6
 _PICTURES = frozenset({raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM})
 _FEWEST_TURNED_CHARACTERS = 12
 _FEWEST_TURNED_ROWS = 3
+
+# The box of each cell with text in it, row by row.
+CellBoxes = list[list[Box]]
 
 
 class Picture(NamedTuple):
@@ -42,6 +45,7 @@ class Page:
     fragments: list[Fragment]
     pictures: list[Picture] = field(default_factory=list)
     turned: list["Page"] = field(default_factory=list)
+    tagged_tables: list[CellBoxes] = field(default_factory=list)
 
 
 class TextLayer:
@@ -88,12 +92,11 @@ class TextLayer:
             np.hypot(left[1:] - left[:-1], top[1:] - top[:-1]) > 1.5 * np.maximum(bottom - top, right - left)[:-1]
         )
         starts = np.append(True, glyphs.spaced[1:] | is_apart).nonzero()[0]
-        corners = np.vstack([np.minimum.reduceat(boxes[:2], starts, 1), np.maximum.reduceat(boxes[2:], starts, 1)])
-        shown = (self.frame.shown(self.frame.as_read(box)) for box in corners.T.tolist())
+        shown = map(self.frame.shown, map(self.frame.as_read, glyphs._replace(boxes=boxes).boxes_from(starts)))
         return list(zip(map(mend, glyphs.texts(starts)), shown, strict=True))
 
 
-def read_page(page: Any, text: TextLayer) -> Page:
+def read_page(page: Any, text: TextLayer, tagged_tables: list[CellBoxes]) -> Page:
     runs = text.runs(text.glyphs)
     turned = []
     if text.has_turned_text:
@@ -101,7 +104,11 @@ def read_page(page: Any, text: TextLayer) -> Page:
         taken = {part.frame.extra_turns for part in turned}
         runs = [run for run in runs if run.turns not in taken]
     fragments = with_form_values(text.fragments(runs), page, text.frame)
-    return Page(text.frame, fragments, _pictures(page, text.frame), turned)
+    pictures = _pictures(page, text.frame)
+    for part in turned:  # A browser draws what it turns as a drawing of its own.
+        box = part.frame.shown(around(fragment.box for fragment in part.fragments))
+        pictures = [one for one in pictures if one.is_image or not holds(text.frame.shown(one.box), box)]
+    return Page(text.frame, fragments, pictures, turned, tagged_tables)
 
 
 def _turned(page: Any, runs: list[Run]) -> Iterator[Page]:
@@ -118,7 +125,8 @@ def _turned(page: Any, runs: list[Run]) -> Iterator[Page]:
             text = TextLayer(page, turns)
             fragments = text.fragments([run for run in text.runs(text.glyphs) if run.turns == 0])
             page.set_rotation(rotation)
-            if is_most or sum(len(line) > 1 for line in drawn_lines(fragments)) >= _FEWEST_TURNED_ROWS:
+            rows = sum(len(line) > 1 for line in drawn_lines(fragments))
+            if (is_most and fragments) or rows >= _FEWEST_TURNED_ROWS:
                 yield Page(text.frame, fragments)
 
 

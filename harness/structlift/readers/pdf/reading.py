@@ -19,8 +19,7 @@ def read_document(file: File, id: str) -> Document:
         for number in range(1, len(pdf) + 1):
             with closing(pdf[number - 1]) as page:
                 text = TextLayer(page)
-                tags.read(page, number, text)
-                pages.append(read_page(page, text))
+                pages.append(read_page(page, text, tags.read(page, number, text)))
         structure = authors_structure(read_bookmarks(pdf), tags.found, len(pdf))
     return replace(to_document(pages, file, id), overlay=Overlay(), labelled_by="author", unplaced=structure)
 

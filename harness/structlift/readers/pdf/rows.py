@@ -1,12 +1,14 @@
 """Paragraphs that stand side by side, and the runs of them that make a table."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from structlift.model import Box
-from structlift.readers.pdf.frame import around
+from structlift.readers.pdf.fragments import CURRENCY, Fragment
+from structlift.readers.pdf.frame import around, holds
 from structlift.readers.pdf.paragraphs import Paragraph, Typesetting
 from structlift.text.apparatus import is_lead_in, is_source, is_units, marker_of, opens_note
 from structlift.text.captions import opens_with_label
@@ -65,6 +67,23 @@ def rows_of(paragraphs: list[Paragraph]) -> list[Row]:
         if not rows or not rows[-1].take(paragraph):
             rows.append(Row([[paragraph]], [paragraph.box]))
     return rows
+
+
+def tagged_rows(cell_boxes: list[list[Box]], fragments: list[Fragment], typesetting: Typesetting) -> list[Row]:
+    """The rows that the author tagged. None if they leave text out or give signs cells of their own."""
+    whole = around(box for boxes in cell_boxes for box in boxes)
+    waiting = [fragment for fragment in fragments if fragment.style.size and holds(whole, fragment.box)]
+    rows = []
+    for boxes in cell_boxes:
+        band, cells = around(boxes), defaultdict(list)
+        for line in [line for line in waiting if band[1] < (line.top + line.bottom) / 2 < band[3]]:
+            if own := [box for box in boxes if holds(box, line.box)]:
+                cells[own[0]].append(line)
+                waiting.remove(line)
+        if cells:
+            rows.append(Row([[typesetting.paragraph(cells[box])] for box in sorted(cells)], sorted(cells)))
+    has_signs = any(cell[0].text in CURRENCY for row in rows for cell in row.cells)
+    return [] if has_signs or waiting or len(rows) < 2 else rows
 
 
 def tables(rows: list[Row], typesetting: Typesetting) -> Iterator[range]:

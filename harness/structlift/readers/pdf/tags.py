@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from pypdfium2 import raw
 
 from structlift.model import Box, Kind
@@ -13,7 +14,7 @@ from structlift.readers.pdf import calls
 from structlift.readers.pdf.fragments import Fragment
 from structlift.readers.pdf.frame import around
 from structlift.readers.pdf.opening import string_from
-from structlift.readers.pdf.pages import TextLayer, object_box
+from structlift.readers.pdf.pages import CellBoxes, TextLayer, object_box
 
 _HEADING = re.compile(r"H([1-9]\d?)?")
 _KINDS = {"Table": Kind.TABLE, "Figure": Kind.FIGURE, "Caption": Kind.CAPTION}
@@ -34,6 +35,10 @@ class Tagged:
     content_ids: list[int] = field(default_factory=list)
     lines: list[Fragment] = field(default_factory=list)
     box: Box | None = None
+    has_header: bool = False
+    # Where each cell's ids start among `content_ids`, row by row.
+    cell_starts: list[list[int]] = field(default_factory=list)
+    cell_boxes: CellBoxes = field(default_factory=list)
 
 
 class Tags:
@@ -46,9 +51,10 @@ class Tags:
     def wants(self, number: int) -> bool:
         return self._is_tagged and (self._tells or number <= _PAGES_ON_TRIAL)
 
-    def read(self, page: Any, number: int, text: TextLayer | None = None) -> None:
+    def read(self, page: Any, number: int, text: TextLayer | None = None) -> list[CellBoxes]:
+        """Gives the cells of the page's tables. One with no header cell may be there only to lay the page out."""
         if not self.wants(number) or not (tree := raw.FPDF_StructTree_GetForPage(page)):
-            return
+            return []
         try:
             parts = list(_walk(tree, number))
         finally:
@@ -56,7 +62,8 @@ class Tags:
         if parts:
             _fill(parts, page, text or TextLayer(page))
         self.found += (part for part in parts if part.box)
-        self._tells |= any(part.kind in (Kind.HEADING, Kind.CAPTION) for part in parts)
+        self._tells |= any(part.kind in (Kind.HEADING, Kind.CAPTION) or part.has_header for part in parts)
+        return [part.cell_boxes for part in parts if part.has_header and part.cell_boxes]
 
 
 def _walk(tree: Any, page: int) -> Iterator[Tagged]:
@@ -67,20 +74,26 @@ def _walk(tree: Any, page: int) -> Iterator[Tagged]:
         if not pending:
             return
         element, within, sections = pending.pop()
-        name = string_from(raw.FPDF_StructElement_GetType, element)
-        if name == "TOC":
+        if isinstance(element, int):
+            if within and element >= 0:
+                within.content_ids.append(element)
             continue
+        name = string_from(raw.FPDF_StructElement_GetType, element)
         heading, kind = _HEADING.fullmatch(name), _KINDS.get(name)
         is_in_text = within is not None and within.kind in (Kind.HEADING, Kind.CAPTION)
         if not is_in_text and (heading or kind is Kind.CAPTION or (kind and not within)):
             level = int(heading[1] or max(sections, 1)) if heading else 0
             actual_text = string_from(raw.FPDF_StructElement_GetActualText, element)
             yield (within := Tagged(kind or Kind.HEADING, page, level, within, actual_text))
-        for at in reversed(range(raw.FPDF_StructElement_CountChildren(element))):
-            if child := raw.FPDF_StructElement_GetChildAtIndex(element, at):
-                pending.append((child, within, sections + (name == "Sect")))
-            elif within and (content_id := raw.FPDF_StructElement_GetChildMarkedContentID(element, at)) >= 0:
-                within.content_ids.append(content_id)
+        elif within and within.kind is Kind.TABLE and name == "TR":
+            within.cell_starts.append([])
+        elif within and within.cell_starts and name in ("TH", "TD"):
+            within.cell_starts[-1].append(len(within.content_ids))
+            within.has_header |= name == "TH"
+        for at in reversed(range(0 if name == "TOC" else raw.FPDF_StructElement_CountChildren(element))):
+            child = raw.FPDF_StructElement_GetChildAtIndex(element, at)
+            child = child or raw.FPDF_StructElement_GetChildMarkedContentID(element, at)
+            pending.append((child, within, sections + (name == "Sect")))
 
 
 def _fill(parts: list[Tagged], page: Any, text: TextLayer) -> None:
@@ -103,3 +116,15 @@ def _fill(parts: list[Tagged], page: Any, text: TextLayer) -> None:
             part.lines = text.fragments(text.runs(text.glyphs.pick(np.isin(ids, part.content_ids))))
             boxes = [line.box for line in part.lines]
         part.box = text.frame.shown(around(boxes)) if boxes else None
+        if part.has_header and boxes:
+            part.cell_boxes = _cell_boxes(part, ids, text)
+
+
+def _cell_boxes(table: Tagged, ids: NDArray[np.int_], text: TextLayer) -> CellBoxes:
+    order = np.argsort(ids, kind="stable")
+    known, starts = np.unique(ids[order], return_index=True)
+    boxes = dict(zip(known.tolist(), map(text.frame.as_read, text.glyphs.pick(order).boxes_from(starts)), strict=True))
+    ends = iter([*[start for row in table.cell_starts for start in row][1:], len(table.content_ids)])
+    rows = [[table.content_ids[start : next(ends)] for start in row] for row in table.cell_starts]
+    filled = ([[boxes[one] for one in cell if one in boxes] for cell in row] for row in rows)
+    return [[around(cell) for cell in row if cell] for row in filled if any(row)]

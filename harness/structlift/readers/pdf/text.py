@@ -19,9 +19,7 @@ _MOST_LISTED = 10
 
 def to_document(pages: list[Page], file: File, id: str) -> Document:
     scanned = [number for number, page in enumerate(pages, 1) if _is_scanned(page)]
-    if not any(page.fragments or page.turned for page in pages) or len(scanned) >= _SCANNED_SHARE * len(
-        pages
-    ):
+    if not any(page.fragments or page.turned for page in pages) or len(scanned) >= _SCANNED_SHARE * len(pages):
         raise InputError(
             file.path, "this PDF has no text layer, as with a scan; run an OCR parser on it and give its output"
         )
