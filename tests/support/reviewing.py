@@ -80,7 +80,7 @@ def line(page, text):
 
 def act(page, label):
     """Click an action in the legend."""
-    page.locator("#legend button", has_text=label).click()
+    page.locator(f"#legend button:text-is('{label}')").click()
 
 
 def answer(page, label):

@@ -17,7 +17,7 @@ function nameOf(event) {
 
 function cap(name) {
   const parts = name.split("+").map((part) => SIGNS[part] ?? (part.length === 1 ? part.toUpperCase() : part));
-  return element("kbd", {}, parts.join("+").replace("Shift+", "⇧"));
+  return element(name.includes("Arrow") ? "kbd.arrow" : "kbd", {}, parts.join("+").replace("Shift+", "⇧"));
 }
 
 function perform(action, context) {

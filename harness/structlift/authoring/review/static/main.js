@@ -57,8 +57,11 @@ function showStatus() {
   showSignOff(session, panel.tab);
 }
 
+/** The list keeps its order, though the server puts documents with questions first. */
 async function refreshStudy() {
-  study = await request("study");
+  const fresh = await request("study");
+  const entries = new Map([...(study?.documents ?? []), ...fresh.documents].map((entry) => [entry.id, entry]));
+  study = { ...fresh, documents: [...entries.values()] };
   showProgress(study, session);
 }
 

@@ -3,7 +3,7 @@
 import { ask, edit, paragraph } from "./dialogs.js";
 import { chip, element, notify, shortened, squeezed } from "./dom.js";
 import { badges, isKept, opinionTable, placeFor, put, removal, restart, rowsOf, votes } from "./parts.js";
-import { spanOf } from "./spans.js";
+import { overlaps, spanOf } from "./spans.js";
 
 const DEEPEST_INDENT = 9;
 const LONGEST_TITLE = 200;
@@ -19,16 +19,16 @@ function add(context) {
   if (!picked?.text.trim()) return;
   const here = context.rows.find((row) => row.line === picked.line);
   const title = squeezed(picked.text);
-  if (!isKept(here)) {
-    if (here && picked.isWhole) return take({ ...context, row: here });
-    if (picked.isWhole && title.length > LONGEST_TITLE) {
-      return notify("This line is a paragraph. First select the title's words: drag over them, or press . for each.");
-    }
-    return insert(context, { title, ...placeOf(picked) });
+  if (picked.isWhole && here && !isKept(here)) return take({ ...context, row: here });
+  if (picked.isWhole && title.length > LONGEST_TITLE) {
+    return notify("This line is a paragraph. First select the title's words: drag over them, or press . for each.");
   }
-  if (!here.item.title || !picked.isWhole) return replace({ ...context, row: here }, { title, ...placeOf(picked) });
-  if (!isEmpty(here.item.at) || title.length > LONGEST_TITLE) return notify("The cursor's line has a heading already.");
-  insert(context, { title, ...placeOf(picked) });
+  const heading = { title, ...placeOf(picked) };
+  const isUnder = ({ item }) => !item.title || overlaps(item.at, picked.at);
+  const under = context.rows.find((row) => isKept(row) && row.line === picked.line && isUnder(row));
+  if (!under) insert(context, heading);
+  else if (picked.isWhole && under.item.title) notify("The cursor's line has a heading already.");
+  else replace({ ...context, row: under }, heading);
 }
 
 function take(context) {
@@ -93,6 +93,12 @@ const indent = (by, withChildren) => ({ session, row }) => {
 
 const toggleIgnorable = (context) => replace(context, { ignorable: !context.row?.item.ignorable });
 
+/** What it stands on, if those are not its own words. */
+function standing({ title, printed, line }) {
+  if (!title || line === null || lettersOf(printed ?? title) === lettersOf(title)) return null;
+  return element("span.quiet", {}, printed ? ` on “${shortened(printed)}”` : " (not printed there)");
+}
+
 function opinion({ items, at }) {
   if (at < 0) return element("span.quiet", {}, "not a heading");
   const parent = items.findLast((heading, index) => index < at && heading.level < items[at].level);
@@ -117,10 +123,9 @@ export const outline = {
   },
 
   render(session, row) {
-    const { level, ignorable, title, printed } = row.item;
+    const { level, ignorable, title } = row.item;
     const text = title || (!isKept(row) && session.lines[row.line].text.slice(0, LONGEST_TITLE)) || titleOf(row.item);
-    const differs = printed && lettersOf(printed) !== lettersOf(text) && element("span.quiet", {}, ` on “${shortened(printed)}”`);
-    const name = element(level === 1 && isKept(row) ? "b.title" : "span.title", { dir: "auto" }, text, differs);
+    const name = element(level === 1 && isKept(row) ? "b.title" : "span.title", { dir: "auto" }, text, standing(row.item));
     const mark = element("span.level", {}, isKept(row) ? `H${level}` : "+");
     mark.style.marginLeft = `${isKept(row) ? Math.min(level - 1, DEEPEST_INDENT) * 14 : 0}px`;
     const dispute = row.isDisputed && (votes(session, "outline", row.line) || "level");

@@ -136,7 +136,7 @@ export class Panel {
     if (!row) return;
     this.hold(false);
     this.#left.set(this.tab, (this.#at = at));
-    if (row.isDisputed && this.tab.noun) this.seen.addDispute(this.tab.name, row.line);
+    if (this.tab.noun) this.seen.addRow(this.tab.name, row);
     this.#showCurrent();
     this.#current.classList.add("seen");
     this.#current.scrollIntoView({ block });

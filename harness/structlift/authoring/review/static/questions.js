@@ -5,7 +5,6 @@ import { chip, element, notify, shortened, whileBusy } from "./dom.js";
 import { byKey } from "./items.js";
 
 const LOOKS = { open: "", accepted: "good", rejected: "bad" };
-const REQUIRED = ["Question", "Answers"];
 
 function change(session, key, fields) {
   const questions = byKey(session.draft.questions);
@@ -52,7 +51,7 @@ async function retype(context) {
   if (!context.row) return;
   const { question, answers, evidence } = context.row.item;
   const form = { Question: question, Answers: answers, Evidence: evidence.map(({ text }) => text) };
-  const values = await edit("Edit the question", form, REQUIRED.slice(0, 1));
+  const values = await edit("Edit the question", form, ["Question"]);
   if (values) revise(context, { question: values[0], answers: values[1], evidence: placed(values[2], evidence) });
 }
 
@@ -70,7 +69,7 @@ function quote(context) {
 async function write({ session, reader, select }) {
   const evidence = pickedQuotation(reader);
   const form = { Question: "", Answers: [], Evidence: evidence.map(({ text }) => text) };
-  const values = await edit("Write a question", form, REQUIRED);
+  const values = await edit("Write a question", form, ["Question", "Answers"]);
   if (!values) return;
   const id = `written-${crypto.randomUUID().slice(0, 8)}`;
   const item = { id, status: "open", question: values[0], answers: values[1], evidence: placed(values[2], evidence) };

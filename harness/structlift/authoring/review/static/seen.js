@@ -2,6 +2,8 @@
 
 import { contentOf } from "./items.js";
 
+const LEAST_SHOWN = 0.9;
+
 const digest = (text) => [...text].reduce((sum, letter) => (Math.imul(sum, 31) + letter.codePointAt(0)) | 0, 0);
 
 export class Seen {
@@ -13,7 +15,7 @@ export class Seen {
   constructor(file, onSeen) {
     this.file = file;
     this.#marks = new Set(JSON.parse(sessionStorage.getItem(file)));
-    this.#observer = new IntersectionObserver((entries) => this.#note(entries) && onSeen());
+    this.#observer = new IntersectionObserver((entries) => this.#note(entries) && onSeen(), { threshold: LEAST_SHOWN });
   }
 
   watch(row, part, item) {
@@ -26,8 +28,10 @@ export class Seen {
   hasDispute = (part, line) => this.#marks.has(`${part} ${line}`);
   addAll = (part, items) => items.forEach((item) => this.#marks.add(this.#mark(part, item)));
 
-  addDispute(part, line) {
-    this.#marks.add(`${part} ${line}`);
+  /** Selecting a row counts too, as a tall one may never fit on the screen. */
+  addRow(part, { item, line, isDisputed }) {
+    this.#marks.add(this.#mark(part, item));
+    if (isDisputed) this.#marks.add(`${part} ${line}`);
     this.#store();
   }
 
@@ -40,7 +44,7 @@ export class Seen {
   stop = () => this.#observer.disconnect();
 
   #note(entries) {
-    const shown = entries.filter(({ isIntersecting }) => isIntersecting);
+    const shown = entries.filter(({ intersectionRatio }) => intersectionRatio >= LEAST_SHOWN);
     for (const { target } of shown) {
       this.#marks.add(this.#watched.get(target));
       this.#observer.unobserve(target);
