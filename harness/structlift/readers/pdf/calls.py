@@ -6,19 +6,19 @@ Nothing is checked here: pass only indices, addresses that PDFium gave, `Handle`
 
 import ctypes
 from functools import cache
-from typing import Any
+from typing import Any, NewType
 
 import numpy as np
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
 
-class Handle(ctypes.c_void_p):
-    """ctypes would turn a plain `c_void_p` into an int, and cut that to 32 bits on its way back."""
+# A pointer in the form in which ctypes passes it on.
+Handle = NewType("Handle", object)
 
 
 def handle(wrapper: Any) -> Handle:
-    return ctypes.cast(wrapper.raw, Handle)
+    return Handle(ctypes.byref(wrapper.raw.contents))
 
 
 def _unchecked(function: Any, result: Any = ctypes.c_int, *arguments: Any) -> Any:
@@ -32,8 +32,8 @@ character_object = _unchecked(raw.FPDFText_GetTextObject, ctypes.c_size_t)
 object_font = _unchecked(raw.FPDFTextObj_GetFont, ctypes.c_size_t, ctypes.c_void_p)
 object_render_mode = _unchecked(raw.FPDFTextObj_GetTextRenderMode, ctypes.c_int, ctypes.c_void_p)
 object_content_id = _unchecked(raw.FPDFPageObj_GetMarkedContentID, ctypes.c_int, ctypes.c_void_p)
-object_type = _unchecked(raw.FPDFPageObj_GetType)
-page_object = _unchecked(raw.FPDFPage_GetObject, Handle)
+object_type = _unchecked(raw.FPDFPageObj_GetType, ctypes.c_int, ctypes.c_void_p)
+page_object = _unchecked(raw.FPDFPage_GetObject, ctypes.c_size_t)
 
 SLOTS = 8_192
 
@@ -45,7 +45,7 @@ def slots() -> tuple[NDArray[np.float32], list[Any]]:
     return rows, [ctypes.byref(ctypes.c_float.from_buffer(rows.data, row * rows.strides[0])) for row in range(SLOTS)]
 
 
-def gather(function: Any, textpage: Handle, indices: range | list[int], width: int) -> NDArray[np.float64]:
+def gather(function: Any, textpage: Handle, indices: list[int], width: int) -> NDArray[np.float64]:
     """The first `width` numbers that `function` writes for each character. Call it only inside `opened`."""
     rows, pointers = slots()
     gathered = np.empty((width, len(indices)))

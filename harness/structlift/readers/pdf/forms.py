@@ -50,7 +50,7 @@ def _label(field: Fragment, fragments: list[Fragment]) -> tuple[int | None, bool
 def _values(page: Any, frame: Frame) -> Iterator[tuple[str, Box]]:
     form, rect = page.pdf.formenv, raw.FS_RECTF()
     for index in range(min(raw.FPDFPage_GetAnnotCount(page), _MOST_FIELDS)):
-        annotation = raw.FPDFPage_GetAnnot(page, index)
+        annotation = raw.FPDFPage_GetAnnot(page.raw, index)
         kind, value = raw.FPDFAnnot_GetSubtype(annotation), ""
         if kind == raw.FPDF_ANNOT_WIDGET and form:
             value = _value(form, annotation)

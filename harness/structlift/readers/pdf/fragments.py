@@ -155,7 +155,8 @@ def commonest_style(parts: Iterable[tuple[Style, str]]) -> Style:
 def follows_on_line(first: Fragment, second: Fragment) -> bool:
     if second.left <= first.right - first.size / 2:
         return False
-    return min(first.bottom, second.bottom) - max(first.top, second.top) > min(first.size, second.size) / 2
+    least = (first.size if first.size < second.size else second.size) / 2
+    return first.bottom - second.top > least and second.bottom - first.top > least
 
 
 def drawn_lines(fragments: list[Fragment]) -> list[list[Fragment]]:

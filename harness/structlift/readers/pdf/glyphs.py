@@ -99,9 +99,9 @@ def _text(textpage: Any) -> str:
     count = raw.FPDFText_CountChars(textpage)
     if count <= 0:
         return ""
-    units = (ctypes.c_ushort * (count + 1))()
-    if raw.FPDFText_GetText(textpage, 0, count, units) == count + 1:
-        text = bytes(units)[:-2].decode("utf-16-le", "surrogatepass")
+    units = bytearray(2 * count + 2)
+    if raw.FPDFText_GetText(textpage, 0, count, ctypes.c_ushort.from_buffer(units)) == count + 1:
+        text = units[:-2].decode("utf-16-le", "surrogatepass")
         if len(text) == count:
             return text
     return "".join([chr(min(raw.FPDFText_GetUnicode(textpage, index), 0x10FFFF)) for index in range(count)])

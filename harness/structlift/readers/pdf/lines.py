@@ -3,7 +3,6 @@
 import re
 from collections import defaultdict
 from dataclasses import replace
-from functools import lru_cache
 from itertools import zip_longest
 
 from structlift.readers.latex import superscript
@@ -79,29 +78,28 @@ def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:
                 lines[-1:] = amount
                 continue
             opens_line = len(lines) < 2 or not follows_on_line(lines[-2], before)
-            ends_line = not following or not follows_on_line(fragment, following)
-            is_label = _is_label(before.text) and not FIGURE.fullmatch(fragment.text)
-            runs_in = (
-                ends_line
-                and gap < 1.3
-                and not FIGURE.fullmatch(fragment.text)
-                and (before.style != fragment.style or before.text[-1] in ".:")
-            )
-            leads = opens_line and (runs_in or (is_label and gap < (6 if ends_line else 1.6)))
+            leads = opens_line and _leads(before, fragment, following, gap)
             if leads or (gap < 0.9 and not opens_cell(before.text, fragment.text, gap)) or before.text in CURRENCY:
                 lines[-1] = _joined(before, fragment, " " if gap > 0.15 else "")
                 continue
-        elif _is_label(fragment.text) and (title := _title_drawn_first(fragment, lines)) is not None:
+        elif (title := _title_drawn_first(fragment, lines)) is not None:
             lines[title] = _joined(fragment, lines[title], " ")
             continue
         lines.append(fragment)
     return lines
 
 
-@lru_cache(maxsize=4096)
-def _is_label(text: str) -> bool:
-    if len(text) > _LONGEST_LABEL:
+def _leads(first: Fragment, second: Fragment, third: Fragment | None, gap: float) -> bool:
+    """Whether the first fragment of a line is the number, bullet or run-in heading of the second."""
+    if gap >= 6 or FIGURE.fullmatch(second.text):
         return False
+    if third and follows_on_line(second, third):
+        return gap < 1.6 and _is_label(first.text)
+    runs_in = gap < 1.3 and (first.style != second.style or first.text[-1] in ".:")
+    return runs_in or _is_label(first.text)
+
+
+def _is_label(text: str) -> bool:
     return bool(_BULLET.fullmatch(text)) or number_end(text) == len(text) or is_bare_label(text)
 
 
@@ -128,9 +126,11 @@ def _is_mark(mark: Fragment, text: Fragment) -> bool:
 
 def _title_drawn_first(label: Fragment, lines: list[Fragment]) -> int | None:
     """Some typesetters draw a number that hangs in the margin after the lines of its title."""
+    if len(label.text) > _LONGEST_LABEL:
+        return None
     for index in range(max(len(lines) - 3, 0), len(lines)):
         if follows_on_line(label, lines[index]) and lines[index].left - label.right < 4 * label.size:
-            return index
+            return index if _is_label(label.text) else None
     return None
 
 

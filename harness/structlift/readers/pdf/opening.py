@@ -40,6 +40,6 @@ def opened_page(path: Path, page: int) -> Iterator[Any]:
 
 def string_from(getter: Any, *arguments: Any) -> str:
     """pypdfium2's own getters fail on half a surrogate pair, which a string cut short may end in."""
-    buffer = (ctypes.c_ushort * (getter(*arguments, None, 0) // 2 + 1))()
-    getter(*arguments, buffer, ctypes.sizeof(buffer))
-    return " ".join(bytes(buffer).decode("utf-16-le", "replace").replace("\0", " ").split())
+    buffer = bytearray(getter(*arguments, None, 0) + 2)
+    getter(*arguments, ctypes.pointer(ctypes.c_ushort.from_buffer(buffer)), len(buffer))
+    return " ".join(buffer.decode("utf-16-le", "replace").replace("\0", " ").split())

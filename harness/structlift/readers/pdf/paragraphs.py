@@ -74,7 +74,8 @@ def paragraphs(fragments: list[Fragment], typesetting: Typesetting) -> list[Para
             groups.append([])
             width = 0.0
         groups[-1].append(line)
-        width = max(width, line.right - line.left)
+        if line.right - line.left > width:
+            width = line.right - line.left
     return list(map(typesetting.paragraph, groups))
 
 
