@@ -1,13 +1,16 @@
-"""A real llama.cpp server on loopback, in its own process, serving SmolLM2-135M-Instruct."""
+"""A real llama.cpp or Ollama server on loopback, in its own process, serving SmolLM2-135M-Instruct."""
 
 import json
+import os
 import socket
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import psutil
 from filelock import FileLock
 
 from structlift.llm.cache import user_cache_folder
@@ -34,6 +37,30 @@ def llama_server(embeddings=False):
             yield f"http://127.0.0.1:{port}/v1"
         finally:
             child.kill()
+
+
+@contextmanager
+def ollama_server(window, template):
+    """The URL of a real Ollama that serves the same model with a small context window."""
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        host = f"127.0.0.1:{probe.getsockname()[1]}"
+    with tempfile.TemporaryDirectory() as folder, open(log := Path(folder, "log"), "w") as stream:
+        settings = {"HOST": host, "MODELS": f"{folder}/models", "CONTEXT_LENGTH": str(window), "NO_CLOUD": "1"}
+        environment = os.environ | {"HOME": folder} | {f"OLLAMA_{name}": value for name, value in settings.items()}
+        server = psutil.Popen(["ollama", "serve"], env=environment, stdout=stream, stderr=stream)
+        try:
+            while f"Listening on {host}" not in log.read_text():
+                if server.poll() is not None:
+                    raise RuntimeError(f"Ollama did not start:\n{log.read_text()}")
+                time.sleep(0.1)
+            recipe = Path(folder, "Modelfile")
+            recipe.write_text(f'FROM {model_file()}\nTEMPLATE """{template}"""\nPARAMETER num_thread 1\n')
+            subprocess.run(["ollama", "create", MODEL, "-f", recipe], env=environment, check=True, capture_output=True)
+            yield f"http://{host}/v1"
+        finally:
+            for process in [*server.children(recursive=True), server] if server.poll() is None else []:
+                process.kill()
+            server.wait()
 
 
 def model_file():

@@ -103,16 +103,27 @@ class ScriptedServer:
     With `record=False` nothing is kept and tokens are only estimated, which makes the server cheaper.
     """
 
-    def __init__(self, script=lambda prompt: "42", *, model=MODEL, delay=0, embed=bag_of_words, port=0, record=True):
+    def __init__(
+        self,
+        script=lambda prompt: "42",
+        *,
+        model=MODEL,
+        delay=0,
+        embed=bag_of_words,
+        port=0,
+        record=True,
+        base="/v1",
+        tls=None,
+    ):
         self.script, self.model, self.delay, self.embed, self.port = script, model, delay, embed, port
         self.requests, self.listings = [], []
         self.peak = self._held = 0
         self.loading = False
-        self._record = record
+        self._record, self._base, self._tls = record, base, tls
 
     @property
     def url(self):
-        return f"http://127.0.0.1:{self.port}/v1"
+        return f"{'https' if self._tls else 'http'}://127.0.0.1:{self.port}{self._base}"
 
     @property
     def prompts(self):
@@ -137,12 +148,12 @@ class ScriptedServer:
 
     async def _start(self):
         app = web.Application(client_max_size=1 << 26)
-        app.router.add_get("/v1/models", self._models)
-        app.router.add_post("/v1/chat/completions", self._post)
-        app.router.add_post("/v1/embeddings", self._post)
+        app.router.add_get(f"{self._base}/models", self._models)
+        app.router.add_post(f"{self._base}/chat/completions", self._post)
+        app.router.add_post(f"{self._base}/embeddings", self._post)
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.01, handler_cancellation=True)
         await self._runner.setup()
-        await web.TCPSite(self._runner, "127.0.0.1", self.port, backlog=1024).start()
+        await web.TCPSite(self._runner, "127.0.0.1", self.port, backlog=1024, ssl_context=self._tls).start()
         self.port = self._runner.addresses[0][1]
 
     async def _models(self, request):
@@ -152,7 +163,7 @@ class ScriptedServer:
         return _response(Raw(200, {"object": "list", "data": [{"id": self.model, "object": "model"}]}))
 
     async def _post(self, request):
-        received = Received(request.path, orjson.loads(await request.read()), request.headers, time.monotonic())
+        received = Received(request.path_qs, orjson.loads(await request.read()), request.headers, time.monotonic())
         if self._record:
             self.requests.append(received)
         self._held += 1

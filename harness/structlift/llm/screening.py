@@ -3,7 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from structlift.llm.batches import Held
 from structlift.llm.reply import PASSING, Reply
@@ -83,5 +82,5 @@ class Screen:
     def _unless_thought(self, one: Held) -> Reply:
         reply = one.reply
         if reply.ok and reply.ending == "at_cap" and (self._thinks or opens_as_a_thought(reply.text)):
-            return as_cut_off(replace(reply, text=""), one.request)
+            return as_cut_off(reply, one.request)
         return reply

@@ -1,7 +1,7 @@
 """Noticing that a server read only part of a prompt.
 
-The server's own token counts raise the suspicion: one is low for its text, or different prompts get the very same
-count. A recount then settles it: the two halves of the prompt are sent apart, and their counts added up.
+The server's own token counts raise the suspicion: one is low for its text, or the highest is round or
+shared by different prompts. A recount then settles it: the prompt's halves are sent apart, and their counts added.
 """
 
 from collections import defaultdict
@@ -21,7 +21,8 @@ _LOW, _FAR_TOO_LOW = 1.05, 1.3
 _SAME_COUNT_TIMES, _OTHER_LENGTH = 3, 1.01
 # Cutting a prompt in two can add a few tokens.
 _RECOUNT_SLACK_TOKENS, _RECOUNT_SLACK = 4, 1.01
-_MOST_REFITS = 4
+_MOST_REFITS, _ENOUGH_TO_PREDICT = 4, 20
+_WINDOW_STEPS = (256, 1000)
 _MARGIN = 0.8
 
 # A character is classed by its first byte in UTF-8, which is ten times as fast as a regular expression.
@@ -93,7 +94,8 @@ class Shortening:
             elif excess[index] > _LOW:
                 # A window that held a longer prompt whole has room for this one.
                 is_longest = excess[index] * counts[index] > largest
-                is_likely = bool(self.cut_counts) or (is_longest and excess[index] > _FAR_TOO_LOW)
+                cuts_at_any_length = len(self.cut_counts) > 1
+                is_likely = cuts_at_any_length or (is_longest and excess[index] > _FAR_TOO_LOW)
                 settle(index, _RECOUNTS_IF_LONGEST if is_longest else _RECOUNTS_IF_LOW, otherwise=is_likely)
         cut = [bool(verdicts.get(index) or count in self.cut_counts) for index, count in enumerate(counts)]
         self._model.learn(rows[~np.array(cut)])
@@ -102,15 +104,19 @@ class Shortening:
     def _is_ceiling(self, count: int) -> bool:
         lengths = self._lengths[count]
         is_shared = len(lengths) >= min(_SAME_COUNT_TIMES, self._seen) and max(lengths) > _OTHER_LENGTH * min(lengths)
-        return is_shared and count not in self.cut_counts | self._whole_counts
+        is_round = any(count % step == 0 for step in _WINDOW_STEPS)
+        return (is_shared or is_round) and count not in self.cut_counts | self._whole_counts
 
     def _excess(self, rows: "Floats", counts: Sequence[int]) -> "Floats":
         """Suspects are left out of the fit, where they would vouch for each other."""
         import numpy as np
 
         trusted = np.array([count not in self.cut_counts for count in counts])
+        is_highest = (np.array(counts) == max(self._lengths)) & (self._seen >= _ENOUGH_TO_PREDICT)
         for _ in range(_MOST_REFITS):
-            excess = self._model.least_excess(rows, trusted)
+            likeliest, margin = self._model.excess(rows, trusted)
+            # A prompt that was cut to the window has the highest count, so that one is given no benefit of the doubt.
+            excess = likeliest - np.where(is_highest, 0, margin)
             if not (suspects := trusted & (excess > (1 + _LOW) / 2)).any():
                 break
             trusted &= ~suspects

@@ -52,11 +52,11 @@ class TokenModel:
         self._precision += rows.T @ rows / _NOISE**2
         self._evidence += rows.sum(axis=0) / _NOISE**2
 
-    def least_excess(self, rows: Floats, trusted: NDArray[np.bool_]) -> Floats:
-        """How many times its reported count each prompt has at least, going by the past and the other trusted rows."""
+    def excess(self, rows: Floats, trusted: NDArray[np.bool_]) -> tuple[Floats, Floats]:
+        """How many times its reported count each prompt has, and the margin, by the past and the other trusted rows."""
         known = rows[trusted]
         covariance = np.linalg.inv(self._precision + known.T @ known / _NOISE**2)
         fitted = rows @ covariance @ (self._evidence + known.sum(axis=0) / _NOISE**2)
         leverage = np.einsum("ij,ij->i", rows @ covariance, rows) / _NOISE**2
         own = np.where(trusted, leverage, 0)
-        return np.asarray((fitted - own) / (1 - own) - _NOISE * np.sqrt(leverage / (1 - own)) * 2)
+        return (fitted - own) / (1 - own), 2 * _NOISE * np.sqrt(leverage / (1 - own))
