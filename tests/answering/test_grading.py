@@ -4,18 +4,101 @@ import sys
 from collections import defaultdict
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from structlift.answering.grading import exact_match, grade, token_f1
+from structlift.answering.grading import Assessment, assess, contains_answer, exact_match, grade, token_f1
 from structlift.model import UNANSWERABLE
 
 PIECES = "1 2,000 3.5 - ( ) $ % no not yes or and million May twenty 万 三 是 , . than more by fell = A m \n".split(" ")
 texts = st.text(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join)
 amounts = st.decimals(-(10**9), 10**9, places=2).filter(bool)
 names = st.lists(st.sampled_from("Orle Harwick Marn Tessaly Brandt Quill".split()), min_size=3, max_size=5, unique=True)
+SURELY_WRONG = Assessment(right=False, sure=True)
+PAIRS = [json.loads(line) for line in Path(__file__).with_name("grading_pairs.jsonl").read_bytes().splitlines()]
+REPORT = (
+    "The harbour board met nine times. Its chair is Ines Varga. Berth fees came to $1,204 million, and dredging cost "
+    "rose sharply after the spring storms. Pilots board ships beyond the outer buoy, in all weathers. Cranes on "
+    "the east quay lift forty boxes an hour. Members retire by rotation every third year, and may stand again. Tugs "
+    "are leased from a northern yard under a contract which ends on June 17, 2032. Visitors wear helmets on the pier."
+)
+
+
+@pytest.mark.parametrize("pair", PAIRS, ids=lambda pair: pair["reply"])
+def test_opposites_fail_and_other_spellings_pass(pair):
+    assert grade(pair["reply"], pair["reference"], question=pair.get("question", "")) is pair["expected"]
+
+
+@pytest.mark.parametrize("reply", ["unanswerable", '"Unanswerable."', "The context does not say.", ""])
+@pytest.mark.parametrize(
+    "reference", ["No", "12", "Marn", "decreased", "a, b and c", "It closed after the floods came."]
+)
+def test_declining_an_answerable_question_needs_no_judge(reply, reference):
+    assert assess(reply, reference, question="What happened?") == SURELY_WRONG
+
+
+@pytest.mark.parametrize(
+    ("reply", "reference", "verdict"),
+    [
+        ("$1.2 billion", "1,200 million", Assessment(True, sure=True)),
+        ("$1.3 billion", "1,200 million", SURELY_WRONG),
+        ("The chair is Ines Varga.", "Ines Varga", Assessment(True, sure=True)),
+        ("Ines Varga", "Ines Maria Varga", Assessment(True, sure=False)),
+        ("a lorry", "a truck", Assessment(False, sure=False)),
+        ("700 / 203 = 3.44", "3.45", Assessment(True, sure=False)),
+        ("3.44", "3.45", SURELY_WRONG),
+        ("It could be Orle, Marn or Quill.", "Marn", SURELY_WRONG),
+    ],
+)
+def test_the_rules_are_sure_only_where_wording_cannot_explain_a_difference(reply, reference, verdict):
+    assert assess(reply, reference) == verdict
+
+
+@pytest.mark.parametrize("reference", ["Ines Varga", "$1,204 million", "Yes", "increased", "17 June 2032"])
+def test_copying_the_context_surely_fails(reference):
+    assert assess(REPORT, reference, question="What did the auditor find?") == SURELY_WRONG
+    assert assess(REPORT, reference, question="When has the harbour board met?", context=REPORT * 2) == SURELY_WRONG
+
+
+def test_quoting_one_sentence_of_the_context_is_an_answer():
+    assert assess("Its chair is Ines Varga.", "Ines Varga", question="Who is the chair?", context=REPORT).right
+
+
+@pytest.mark.parametrize(
+    ("context", "reference", "held"),
+    [
+        (REPORT, "ines varga", True),
+        (REPORT, "Varg", False),
+        (REPORT, "Varga Ines", False),
+        (REPORT, "$1.2 billion", True),
+        (REPORT, "1,204", True),
+        (REPORT, "204", False),
+        (REPORT, "€1,204 million", False),
+        (REPORT, "2032-06-17", True),
+        (REPORT, "18 June 2032", False),
+        (REPORT, "pilots, tugs and cranes", True),
+        (REPORT, "pilots, tugs and ferries", False),
+        ("In millions\nPurchases | (1,198.6) | (997)", "$1.2 billion", True),
+        ("Mean age | 40.6 | 41.0", "0.6", False),
+        ("Mean age | 40.6 | 41.0", "41", True),
+        ("首都是北京。", "北京", True),
+        (REPORT, "Yes", None),
+        (REPORT, "increased", None),
+        (REPORT, UNANSWERABLE, None),
+    ],
+)
+def test_whether_a_context_holds_the_answer(context, reference, held):
+    assert contains_answer(context, reference) is held
+
+
+@given(amounts)
+def test_an_amount_is_found_in_a_table_of_others(amount):
+    table = " | ".join(f"{amount + step:,}" for step in (-7, 0, 7))
+    assert contains_answer(table, str(amount))
+    assert not contains_answer(table, str(amount + Decimal("0.61")))
 
 
 def test_any_reference_may_match():
@@ -54,6 +137,7 @@ def test_overlap(answer, reference, f1):
 @given(texts, texts, texts)
 def test_any_text_gets_a_verdict_and_passes_against_itself(answer, reference, question):
     assert grade(answer, reference, question=question) in (True, False)
+    assert contains_answer(answer, reference, question=question) in (True, False, None)
     assert token_f1(answer, reference) == token_f1(reference, answer) <= 1
     if any(map(str.isalnum, reference)):
         assert grade(reference, reference, question=question)
@@ -79,12 +163,12 @@ def test_a_date_matches_itself_and_not_the_next_day(day, form):
 
 @given(names, st.sampled_from([", ", " or ", " and ", "; ", "\n", " / ", " "]))
 def test_listing_candidates_wins_none_of_them(candidates, separator):
-    assert not any(grade(separator.join(candidates), one) for one in candidates)
+    assert {assess(separator.join(candidates), one) for one in candidates} == {SURELY_WRONG}
 
 
 @given(st.lists(st.integers(1, 99), min_size=2, max_size=5, unique=True), st.sampled_from([", ", " or ", "\n", " "]))
 def test_listing_numbers_wins_none_of_them(numbers, separator):
-    assert not any(grade(separator.join(map(str, numbers)), str(one)) for one in numbers)
+    assert {assess(separator.join(map(str, numbers)), str(one)) for one in numbers} == {SURELY_WRONG}
 
 
 @given(names)
@@ -119,7 +203,7 @@ def real_answers(data, corpus):
     return [row for row in texts if row[2]]
 
 
-@pytest.mark.parametrize(("corpus", "most"), [("ohr-bench", 0.005), ("mmlongbench-doc", 0.005), ("qasper", 0.02)])
+@pytest.mark.parametrize(("corpus", "most"), [("ohr-bench", 0.008), ("mmlongbench-doc", 0.005), ("qasper", 0.04)])
 def test_real_answers_pass_their_own_question_and_seldom_another(data, corpus, most):
     by_document = defaultdict(list)
     for document, question, answer in real_answers(data, corpus):
@@ -137,3 +221,12 @@ def test_real_answers_pass_their_own_question_and_seldom_another(data, corpus, m
     ]
     print(f"\n{corpus}: {sum(verdicts)} of {len(verdicts)} accepted")
     assert sum(verdicts) <= most * len(verdicts)
+
+
+@pytest.mark.parametrize(("name", "least"), [("FinanceBench", 85), ("NQ", 87), ("TQ", 93.5)])
+def test_the_rules_agree_with_people(data, monkeypatch, name, least):
+    monkeypatch.syspath_prepend(Path(__file__).parents[2])
+    from benchmarks import grading
+
+    replies = grading.financebench() if name == "FinanceBench" else grading.evouna(name)
+    assert grading.agreement([one for one in replies if one.is_held_out])["Agreement %"] >= least

@@ -69,6 +69,11 @@ Ines Varga :: Dr. Ines Varga | Inés Varga | Ines Varga, the chief executive | V
 Tom Holt :: Tom Holt. He joined the board after a long career in shipping, insurance and harbour management, chairs its audit committee, sits on the safety panel, advises the regional transport ministry, and lectures on maritime law at two northern universities. :: The board met nine times. Ines Varga chairs meetings. Tom Holt keeps the accounts. Members retire by rotation every third year.
 dovrin :: The hill cellar, or dovrin :: A clamp, or dovrin :: What is a hill cellar called?
 Marl :: Marl was not inspected. :: Marl is not missing. | Marl is not the answer. | It is not Marl. :: Which island is missing?
+with food :: It should be taken with food. :: It should be taken without food. :: How should it be taken?
+Orle Freight Group :: Orle F. Group | It is Orle Freight. :: Orle Marine Group
+Marn :: The capital is Marn, a port. :: The capital is Marn, Orle or Quill. | The capital is one of these: Marn, Orle, Quill. :: What is the capital?
+5 mg twice daily :: 5 mg, twice daily :: 5 mg once daily
+1 :: one :: F1
 Party A :: It is Party A. :: Party B | a party
 A :: a | Option A | It is A. :: B | A dozen, 45
 North :: North is larger than South. | The North region :: South is larger than North. | North or South | North and South | South :: Which region is larger, North or South?

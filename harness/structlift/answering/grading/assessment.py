@@ -1,28 +1,51 @@
-"""What the rules make of a reply, and whether a context holds the answer."""
+"""Whether a reply is right, and whether the rules are sure of that."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
-from structlift.answering.grading.overlap import normal_form
-from structlift.answering.grading.rules import grade
-from structlift.answering.grading.tokens import listed
+from structlift.answering.grading.kinds import RIGHT, RULES, WRONG, Assessment
+from structlift.answering.grading.reference import read_question, read_reference
+from structlift.answering.grading.reply import BRIEF, Reply
+from structlift.answering.grading.tokens import listed, tidy
 
-
-@dataclass(frozen=True, slots=True)
-class Assessment:
-    """The rules' best guess, and whether it is firm enough to need no judge."""
-
-    right: bool
-    sure: bool
+# In characters: what a reply may quote beyond its reference's length, and where a model has run away.
+_QUOTATION, _RUNAWAY = 300, 20_000
 
 
-def assess(answer: str, references: str | Sequence[str], *, question: str = "") -> Assessment:
-    right = grade(answer, references, question=question)
-    return Assessment(right, sure=right or normal_form(answer) in ([], ["unanswerable"]))
+def assess(answer: str, references: str | Sequence[str], *, question: str = "", context: str = "") -> Assessment:
+    """Whether `answer` says what one of `references` says, and commits to it.
+
+    What only repeats the `question` is neither required nor held against the answer. A copy of the `context` is wrong.
+    """
+    readings = [reading for text in listed(references) for reading in read_reference(text, question)]
+    text, spellings = tidy(answer.rpartition("</think>")[2]), [reading.text.rstrip(".") for reading in readings]
+    if text and text.removeprefix("The answer is ").rstrip(".") in spellings:
+        return RIGHT
+    if not text or not readings or len(text) > _RUNAWAY or _copies(answer, context, max(map(len, spellings))):
+        return WRONG
+    reply = Reply(text, read_question(question), readings)
+    if reply.abstains and (not reply.written or reply.lowered.rstrip(".\"'").endswith("answerable")):
+        readings = [reading for reading in readings if reading.kind == "unanswerable"]
+    if not readings or any(map(reply.lists, spellings)):
+        return WRONG
+    verdicts = set()
+    for reading in readings:
+        verdicts.add(RULES[reading.kind](reply, reading))
+        if RIGHT in verdicts:
+            return Assessment(True, sure=not reply.abstains or reading.kind == "unanswerable")
+    declines = reply.abstains and (readings[0].kind == "quantity" or len(reply.terms) <= BRIEF)
+    is_hopeless = WRONG in verdicts or declines or (reply.is_dump and not reply.is_responsive)
+    return Assessment(True) if Assessment(True) in verdicts else Assessment(False, sure=is_hopeless)
 
 
-def contains_answer(context: str, references: str | Sequence[str], *, question: str = "") -> bool | None:
-    """Whether the context holds a reference answer; None where that cannot be told."""
-    wanted = {" ".join(normal_form(reference)) for reference in listed(references)} - {"", "yes", "no", "unanswerable"}
-    text = " ".join(["", *normal_form(context), ""])
-    return any(f" {phrase} " in text for phrase in wanted) if wanted else None
+def grade(answer: str, references: str | Sequence[str], *, question: str = "") -> bool:
+    """The best guess of `assess`."""
+    return assess(answer, references, question=question).right
+
+
+def _copies(answer: str, context: str, reference_length: int) -> bool:
+    """Whether most of a long answer is in the context, word for word."""
+    if len(answer) <= _QUOTATION + reference_length:
+        return False
+    answer, context = " ".join(answer.split()), " ".join(context.split())
+    pieces = [answer[at : at + 60] in context for at in range(0, len(answer), 60)]
+    return sum(pieces) > 0.8 * len(pieces)

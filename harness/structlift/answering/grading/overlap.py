@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from structlift.answering.grading.tokens import listed, tidy, tokens
+from structlift.answering.grading.vocabulary import ARTICLES
 
-_ARTICLES = frozenset({"a", "an", "the"})
 _SIGNS = frozenset("<>=≤≥≠+")
 _BRACKETED = re.compile(r"(?:^|(?<=[$€£¥]))\(([$€£¥]?\d[\d,.]*%?)\)")
 _THOUSANDS = re.compile(r",(?=\d{3}(?!\d))")
@@ -26,10 +26,8 @@ def token_f1(answer: str, references: str | Sequence[str]) -> float:
 
 
 def normal_form(text: str) -> list[str]:
-    found = tokens(_BRACKETED.sub(r"-\1", tidy(text).casefold()))
-    kept: list[str] = []
-    sign = ""
-    for token in found:
+    kept, sign = list[str](), ""
+    for token in tokens(_BRACKETED.sub(r"-\1", tidy(text).casefold())):
         if token == "-":
             sign = token
         elif token[-1].isdecimal():
@@ -37,4 +35,4 @@ def normal_form(text: str) -> list[str]:
             sign = ""
         elif token[0].isalpha() or token in _SIGNS:
             kept.append(token)
-    return [token for token in kept if token not in _ARTICLES] or kept or list(text.strip())
+    return [token for token in kept if token not in ARTICLES] or kept or list(text.strip())
