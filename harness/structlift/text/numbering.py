@@ -37,7 +37,7 @@ _NUMBER = re.compile(
               |[{HAN_DIGITS}]+)
             (?![A-Za-z\d,])
         | 第\s*(?P<ordinal>[{HAN_DIGITS}]+|\d{{1,3}})\s*(?P<unit>部分|[卷编編篇部章节節课課条條])
-        | (?P<dotted>(?:\d{{1,2}}|[A-Z])(?:[.．]\d{{1,3}}){{1,5}}|[A-Z]\.[ ]\d(?=[ ][A-Z]))
+        | (?P<dotted>(?:\d{{1,2}}|[A-Z]|{_ROMAN})(?:[.．]\d{{1,3}}){{1,5}}|[A-Z]\.[ ]\d(?=[ ][A-Z]))
           (?:\.?(?=\s|$)|\.?(?=[^\x00-\x7f]|[A-Z][a-z]))
         | (?P<open>[(（])?
           (?P<plain>\d{{1,3}}|[{HAN_DIGITS}]+|{_ROMAN}|{_ROMAN.lower()}|[A-Z]|(?P<twice>[a-z])(?P=twice)?)
@@ -110,8 +110,10 @@ def _readings(found: re.Match[str]) -> tuple[Number, ...]:
     if found["ordinal"]:
         return (Number(_scheme(found["unit"]), (_values(found["ordinal"])[0][1],)),)
     if found["dotted"]:
-        parts = re.split("[.．] ?", found["dotted"])
-        return (Number("1", tuple(int(part) if part.isdigit() else APPENDICES + ord(part) - 64 for part in parts)),)
+        lead, *rest = re.split("[.．] ?", found["dotted"])
+        return tuple(
+            Number("1", (value + APPENDICES * (kind == "A"), *map(int, rest))) for kind, value in _values(lead)
+        )
     close, values = found["close"].strip(), _values(found["plain"])
     if close.startswith((")", "）")):
         return tuple(Number(f"({kind})" if found["open"] else f"{kind})", (value,)) for kind, value in values)

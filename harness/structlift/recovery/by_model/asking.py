@@ -1,6 +1,6 @@
 """Showing candidates to a model, and reading its reply."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, Generic, TypeVar
 
 import orjson
@@ -11,6 +11,7 @@ from structlift.llm import Model
 from structlift.model import Document, Kind, Span
 
 Answer = TypeVar("Answer", bound=BaseModel)
+Schema = dict[str, Any]
 
 # With its prompt and reply, a window of English fits a context of 4,096 tokens.
 WINDOW_CHARACTERS = 6_000
@@ -51,14 +52,32 @@ def listed(candidates: list[dict[str, object]]) -> str:
     return "\n".join(orjson.dumps({"id": id, **candidate}).decode() for id, candidate in enumerate(candidates, 1))
 
 
+def one_of(numbers: Iterable[int]) -> Schema:
+    return {"type": "integer", "enum": list(numbers)}
+
+
+def at_most(count: int, items: Schema) -> Schema:
+    """A small model may otherwise repeat itself until it is cut off."""
+    return {"type": "array", "items": items, "maxItems": count}
+
+
+def record(**fields: Schema) -> Schema:
+    return {"type": "object", "properties": fields, "required": list(fields), "additionalProperties": False}
+
+
 class Asked(Generic[Answer]):
-    """A request under way. `fault` says what is wrong with a well-formed answer, if anything."""
+    """A request under way. `fault` says what is wrong with a well-formed answer, since not all servers obey `schema`."""
 
     def __init__(
-        self, model: Model, prompt: str, form: type[Answer], ids: int, fault: Callable[[Answer], str | None]
+        self,
+        model: Model,
+        prompt: str,
+        form: type[Answer],
+        schema: Schema,
+        ids: int,
+        fault: Callable[[Answer], str | None],
     ) -> None:
-        self._model, self._prompt, self._form, self._fault = model, prompt, form, fault
-        self._schema: dict[str, Any] = form.model_json_schema()
+        self._model, self._prompt, self._form, self._schema, self._fault = model, prompt, form, schema, fault
         self._max_tokens = max(model.settings.max_tokens, _SPARE_TOKENS + _TOKENS_PER_ID * ids)
         self._reply = model.submit(prompt, self._schema, self._max_tokens)
 

@@ -9,7 +9,18 @@ from pydantic import BaseModel
 
 from structlift.llm import Model, fill
 from structlift.model import ROLES, Relation, Span
-from structlift.recovery.by_model.asking import WINDOW_CHARACTERS, Asked, listed, shortened, shown, size_of
+from structlift.recovery.by_model.asking import (
+    WINDOW_CHARACTERS,
+    Asked,
+    Schema,
+    at_most,
+    listed,
+    one_of,
+    record,
+    shortened,
+    shown,
+    size_of,
+)
 from structlift.recovery.links import Layout, Line, find_relations
 from structlift.recovery.links.layout import OBJECTS
 from structlift.recovery.links.relations import text_spans
@@ -48,7 +59,7 @@ def ask_for_links(layout: Layout, model: Model, template: str) -> Iterator[Relat
         prompt = fill(
             template, candidates=listed([window.items[key][1] for key in sorted(window.items)]), objects=objects
         )
-        requests.append((items, Asked(model, prompt, _Links, len(items), partial(_fault, items))))
+        requests.append((items, Asked(model, prompt, _Links, _schema(items), len(items), partial(_fault, items))))
     return (relation for items, asked in requests for relation in _relations(layout, items, asked))
 
 
@@ -60,6 +71,13 @@ def _relations(layout: Layout, items: dict[int, Relation | Line], asked: Asked[_
             own = [link for link in links if link.object == id]
             chosen = ((role, [lines[at] for link in own for at in getattr(link, role)]) for role in ROLES)
             yield Relation(item.object, item.span, *(text_spans(layout, texts, role) for role, texts in chosen))
+
+
+def _schema(items: dict[int, Relation | Line]) -> Schema:
+    objects = [id for id, item in items.items() if isinstance(item, Relation)]
+    lines = [id for id in items if id not in objects]
+    texts = at_most(min(len(lines), _LINES_BELOW), one_of(lines or objects))
+    return record(links=at_most(len(objects), record(object=one_of(objects), **dict.fromkeys(ROLES, texts))))
 
 
 def _fault(items: dict[int, Relation | Line], answer: _Links) -> str | None:

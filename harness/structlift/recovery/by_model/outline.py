@@ -9,7 +9,18 @@ from pydantic import BaseModel, Field
 
 from structlift.llm import Model, fill
 from structlift.model import Kind, Section, Span
-from structlift.recovery.by_model.asking import WINDOW_CHARACTERS, Asked, listed, shortened, shown, size_of
+from structlift.recovery.by_model.asking import (
+    WINDOW_CHARACTERS,
+    Asked,
+    Schema,
+    at_most,
+    listed,
+    one_of,
+    record,
+    shortened,
+    shown,
+    size_of,
+)
 from structlift.recovery.links import Layout
 from structlift.recovery.outline import contents_spans, recover_outline
 from structlift.text.sections import LONGEST_TITLE
@@ -40,11 +51,17 @@ def ask_for_outline(layout: Layout, model: Model, template: str) -> tuple[Sectio
         prompt = fill(
             template, candidates=listed(list(window.values())), open_headings="\n".join(open_headings) or "none"
         )
-        answer = Asked(model, prompt, _Outline, len(spans), partial(_fault, len(spans))).answer(document, "outline")
+        asked = Asked(model, prompt, _Outline, _schema(len(spans)), len(spans), partial(_fault, len(spans)))
+        answer = asked.answer(document, "outline")
         for id, level in sorted({heading.id: heading.level for heading in answer.headings}.items()):
             sections.append(Section(level, " ".join(document.text_of(spans[id - 1]).split()), spans[id - 1]))
             path = [*(section for section in path if section.level < level), sections[-1]]
     return tuple(sections)
+
+
+def _schema(count: int) -> Schema:
+    heading = record(id=one_of(range(1, count + 1)), level=one_of(range(1, _DEEPEST + 1)))
+    return record(headings=at_most(count, heading))
 
 
 def _fault(count: int, answer: _Outline) -> str | None:

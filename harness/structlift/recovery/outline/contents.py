@@ -122,9 +122,17 @@ def _is_contents(run: list[Entry], text: str) -> bool:
         return share >= 0.5
     if sum(entry.has_leader for entry in run) > len(run) / 2:
         return share >= (0.5 if len(rising) >= 8 else 0.8)
+    if _counts_lines(run):
+        return False
     written = sum(weight(entry.text) for entry in run)
     is_dense = written > (run[-1].span.end - run[0].span.start) / 2.5 and written // len(run) in _USUAL_TITLE
     return share >= 0.7 and len(rising) >= 8 and is_dense
+
+
+def _counts_lines(run: list[Entry]) -> bool:
+    """The numbers beside a listing or a transcript stand apart from their lines, and rise by little."""
+    steps = [below.page - above.page for above, below in pairwise(run)]
+    return sum("\n" in entry.gap for entry in run) > len(run) / 2 and 0 < median(steps) <= 2
 
 
 def _title_start(text: str, run: list[Entry]) -> int:

@@ -25,6 +25,8 @@ _NEXT_LINE = re.compile(r"\s+([^\n]{1,240})")
 _SHORTEST_PROSE = 80
 _SHORTEST_TEXT = 36
 _SHORTEST_RUN_IN = 108
+# In thousandths of the page.
+_FLUSH, _RIGHT_ABOVE = 2, 30
 UNMARKED = -99
 
 
@@ -124,15 +126,14 @@ def make_line(text: str, span: Span, block: Block, body: Style) -> Line:
     capitals = title.isupper() and len(title) > 4 and weight(title) == len(title)
     mark = -(block.level or 1) if marked else UNMARKED
     look = Look(round(2 * (style.size or 0)) / 2, mark, capitals, style.bold, not style.italic)
-    return Line(
-        span, block, text, readings, title, title_key(title), look, span == block.span, prominent, in_other_font
-    )
+    alone = span == block.span
+    return Line(span, block, text, readings, title, title_key(title), look, alone, prominent, in_other_font)
 
 
 def leads_to_text(document: Document, line: Line) -> bool:
     """Labels on a map or diagram, unlike headings, have only more labels after them."""
     block = document.block_at(line.span.end)
-    if block.end - line.span.end > _SHORTEST_TEXT:
+    if block.end - line.span.end > _SHORTEST_TEXT or _is_flush_above(block, document.block_at(block.end + 2)):
         return True
     for _ in range(5 if line.readings else 3):
         block = document.block_at(block.end + 2)
@@ -142,6 +143,22 @@ def leads_to_text(document: Document, line: Line) -> bool:
         if block.kind in (Kind.TABLE, Kind.FIGURE, Kind.LIST_ITEM, Kind.CODE) or (is_prose and is_legible):
             return True
     return False
+
+
+def _is_flush_above(block: Block, after: Block) -> bool:
+    """Right above smaller type that starts at the same margin."""
+    if not (block.bbox and after.bbox and block.style and after.style) or block.page != after.page:
+        return False
+    is_flush = abs(block.bbox[0] - after.bbox[0]) < _FLUSH and 0 <= after.bbox[1] - block.bbox[3] < _RIGHT_ABOVE
+    return is_flush and (after.style.size or 0) < 0.9 * (block.style.size or 0)
+
+
+def shares_its_row(document: Document, line: Line) -> bool:
+    """As the head of a column does."""
+    block = line.block
+    neighbours = {document.block_at(block.start - 2), document.block_at(block.end + 2)} - {block}
+    boxes = (other.bbox for other in neighbours if other.bbox and other.page == block.page)
+    return block.bbox is not None and any(abs(box[1] - block.bbox[1]) < _FLUSH for box in boxes)
 
 
 def opens_text(document: Document, line: Line) -> bool:

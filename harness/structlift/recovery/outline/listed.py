@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from os.path import commonprefix
 
 from rapidfuzz import fuzz, process
 
@@ -17,6 +18,7 @@ from structlift.text import sections as names
 from structlift.text.captions import opens_with_label
 from structlift.text.folding import title_key
 from structlift.text.numbering import split_number
+from structlift.text.sections import section_name
 
 _MOST_NAMESAKES = 40
 _MOST_COMPARED = 400
@@ -95,7 +97,7 @@ def _entries(contents: Contents, body: Body) -> Iterator[Listing]:
         pieces = [(found[0], found.start()) for found in _LINE.finditer(document.text, start, entry.span.start)]
         waiting: list[Line] = []
         for printed, place in [*pieces, (entry.text, entry.span.start)]:
-            text = " ".join(printed.replace("|", " ").split()).rstrip(" .…")
+            text = _without_page(" ".join(printed.replace("|", " ").split()).rstrip(" .…"), body)
             line = make_line(text, Span(place, place + len(printed)), document.block_at(place), body.style)
             hangs = bool(line.readings) and not line.title and place == entry.span.start
             while waiting and (hangs or _wraps(waiting[-1], line, body)):
@@ -109,6 +111,13 @@ def _entries(contents: Contents, body: Body) -> Iterator[Listing]:
         for line in waiting:
             yield Listing(line, entry.page if line is waiting[-1] else None)
         start = entry.span.end
+
+
+def _without_page(text: str, body: Body) -> str:
+    """An entry such as "Facing pages 7" was not seen to end in its page, which the body's own line shows."""
+    title, _, page = text.rpartition(" ")
+    is_page = page.isdigit() and section_name(title) in body.by_key and section_name(text) not in body.by_key
+    return title if is_page and section_name(title) else text
 
 
 def _wraps(above: Line, line: Line, body: Body) -> bool:
@@ -244,6 +253,11 @@ def _opening(entry: Line, on_page: Span, document: Document) -> int:
     return on_page.start
 
 
+def _start_alike(entry: Line, line: Line) -> bool:
+    shared = len(commonprefix([entry.key, line.key]))
+    return line.plausible and shared >= max(_SHORTEST_PART, 0.85 * min(len(entry.key), len(line.key)))
+
+
 def _is_sentence(line: Line) -> bool:
     return line.text.endswith(".") and not (line.prominent or line.readings)
 
@@ -257,6 +271,6 @@ def _closest(entry: Line, lines: list[Line], on_page: bool) -> Line | None:
         same_number = bool(entry.readings) and entry.readings[:1] == line.readings[:1]
         shorter, longer = sorted((entry.key, line.key), key=len)
         opens = longer.startswith(shorter) and len(shorter) > max(10, len(longer) / 4)
-        if opens + same_number + (line.prominent and line.plausible) >= 2:
+        if opens + same_number + (line.prominent and line.plausible) >= 2 or (on_page and _start_alike(entry, line)):
             return line
     return None

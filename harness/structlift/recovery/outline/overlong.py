@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from structlift.model import Document, Kind, Span, Style
 from structlift.recovery.outline import wording
-from structlift.recovery.outline.lines import Line, opens_text
+from structlift.recovery.outline.lines import Line, opens_text, shares_its_row
 from structlift.text import sections as names
 
 _OVERLONG = 20_000
@@ -39,7 +39,8 @@ def divide_overlong(document: Document, lines: list[Line], found: set[Line], bod
 
 def _may_divide(document: Document, line: Line, body: Style) -> bool:
     look = line.look
-    if not line.alone or line.block.kind is Kind.LIST_ITEM or look.size < _SMALLEST * (body.size or 0):
+    is_own_paragraph = line.alone and line.block.kind is not Kind.LIST_ITEM and not shares_its_row(document, line)
+    if not is_own_paragraph or look.size < _SMALLEST * (body.size or 0):
         return False
     is_set_apart = line.prominent or look.bold or not look.upright or wording.is_capitalised(line.title)
     is_title = line.plausible and wording.reads_as_title(line.title) and wording.is_worded(line.text)

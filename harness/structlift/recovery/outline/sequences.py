@@ -149,6 +149,8 @@ def _is_of_headings(document: Document, run: _Run, listed: set[Line], has_cues: 
         return True
     gaps = [below.span.start - above.span.end for above, below in pairwise(lines)]
     filled = sum(gap > _SHORTEST_SECTION for gap in gaps) / len(gaps)
+    if len(first.path) > 1 and first.path[-1] > 2 and all(line.runs_in for line in lines):
+        return median(gaps) > _LONGEST_LIST_ITEM  # The few items of a list that happen to open like a title.
     if first.scheme in RANKS or len(first.path) > 1 or lines[0].prominent:
         return filled >= 0.4 and (len(lines) > 2 or first.is_first or lines[0].prominent or len(first.path) > 1)
     steps = [after.path[0] - before.path[0] for before, after in pairwise(run.numbers)]

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from structlift.model import Document, Kind
 from structlift.recovery.outline import wording
-from structlift.recovery.outline.lines import Line, Look, leads_to_text
+from structlift.recovery.outline.lines import Line, Look, leads_to_text, shares_its_row
 from structlift.recovery.outline.plain import is_plain_title
 from structlift.text import sections as names
 from structlift.text.numbering import APPENDICES
@@ -122,7 +122,7 @@ def _stands_out(document: Document, line: Line, has_cues: bool) -> bool:
         return is_plain_title(document, line)
     if not (wording.reads_as_title(line.title) and wording.is_worded(line.text)) or line.block.kind is Kind.LIST_ITEM:
         return False
-    return line.prominent and line.alone and leads_to_text(document, line)
+    return line.prominent and line.alone and leads_to_text(document, line) and not shares_its_row(document, line)
 
 
 def _peers(candidates: list[Line], known: set[Line]) -> set[Line]:
