@@ -52,7 +52,9 @@ def recover(
     elif given:
         raise StructliftError(f"--{next(iter(given)).replace('_', '-')} is for a model; add --method llm")
     with progress("Recovering") as advance:
-        outcomes = recover_folder(path, out, settings, cache=cache, scheduler=scheduler, force=force, progress=advance)
+        outcomes = recover_folder(
+            path, out, settings, cache=cache, scheduler=scheduler, force=force, progress=advance, notify=say
+        )
     totals = {status: sum(each.status == status for each in outcomes) for status in ("written", "unchanged", "failed")}
     if json:
         print_json({**totals, "documents": [asdict(outcome) for outcome in outcomes]})

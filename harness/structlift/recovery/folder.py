@@ -46,6 +46,7 @@ def recover_folder(
     scheduler: str | None = None,
     force: bool = False,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    notify: Callable[[str], None] = lambda notice: None,
 ) -> list[Outcome]:
     """Write `<id>.yaml` under `out` for each document: by the model of `settings`, or else by rule."""
     if out.exists() and not out.is_dir():
@@ -57,7 +58,8 @@ def recover_folder(
     if settings is None:
         recovered = map_documents(_by_rules, entries, spread=spread, scheduler=scheduler)
     else:
-        recovered = _by_model(map_documents(_read, entries, spread=False, scheduler=scheduler), settings, cache)
+        documents = map_documents(_read, entries, spread=False, scheduler=scheduler)
+        recovered = _by_model(documents, settings, cache, notify)
     outcomes = []
     for outcome, text in recovered:
         outcomes.append(outcome if outcome.error else _store(outcome, text, out, force))
@@ -84,7 +86,10 @@ def _by_rules(entry: Entry) -> _Recovered:
 
 
 def _by_model(
-    documents: Iterator[Document | _Recovered], settings: "ModelSettings", cache: Path | None
+    documents: Iterator[Document | _Recovered],
+    settings: "ModelSettings",
+    cache: Path | None,
+    notify: Callable[[str], None],
 ) -> Iterator[_Recovered]:
     """Several documents at once keep the endpoint busy, since each one's outline is asked for window by window."""
     from structlift.llm import open_model
@@ -106,6 +111,8 @@ def _by_model(
             if len(ahead) == settings.concurrency:
                 yield ahead.popleft().result()
         yield from (future.result() for future in ahead)
+    for notice in model.notices:
+        notify(notice)
 
 
 def _failed(id: str, error: Exception) -> _Recovered:

@@ -66,7 +66,7 @@ def record(**fields: Schema) -> Schema:
 
 
 class Asked(Generic[Answer]):
-    """A request under way. `fault` says what is wrong with a well-formed answer, since not all servers obey `schema`."""
+    """A request under way. `fault` says what is wrong with a well-formed answer, as some servers ignore `schema`."""
 
     def __init__(
         self,

@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
-from os.path import commonprefix
 
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Prefix
 
 from structlift.model import Block, Document, Kind, Span, Style
 from structlift.recovery.outline import wording
@@ -26,6 +26,7 @@ _CLOSE = 85
 _SOMEWHAT_CLOSE = 62
 _MOST_DRIFT = 3
 _SHORTEST_PART = 15
+_MOST_OF_TITLE = 0.85
 _LINE = re.compile(r"[^\n]+")
 
 
@@ -254,8 +255,8 @@ def _opening(entry: Line, on_page: Span, document: Document) -> int:
 
 
 def _start_alike(entry: Line, line: Line) -> bool:
-    shared = len(commonprefix([entry.key, line.key]))
-    return line.plausible and shared >= max(_SHORTEST_PART, 0.85 * min(len(entry.key), len(line.key)))
+    shared = Prefix.similarity(entry.key, line.key)
+    return line.plausible and shared >= max(_SHORTEST_PART, _MOST_OF_TITLE * min(len(entry.key), len(line.key)))
 
 
 def _is_sentence(line: Line) -> bool:
