@@ -1,3 +1,4 @@
+import random
 from urllib.parse import urlsplit
 
 import pytest
@@ -286,6 +287,24 @@ class TestTwoTabs:
         saved(second)
         assert verified_parts(study) == []
         assert second.inner_text("#sign") == "Sign off"
+
+    def test_any_edits_to_different_headings_merge_alike_from_either_side(self, opened):
+        chance, cases = random.Random(0), []
+        for _ in range(200):
+            drafts = [[], [], [], []]  # The base, mine, theirs, and what the merge must be.
+            for number in range(8):
+                before, after = (chance.choice([None, 1, 2]) for _ in range(2))
+                sides = chance.choice([(after, before), (before, after), (after, after)])
+                for draft, level in zip(drafts, (before, *sides, after), strict=True):
+                    draft.extend([{"level": level, "title": "T", "line": number}] if level else [])
+            cases.append(drafts)
+        script = """async (cases) => {
+            const { merge } = await import("/static/merging.js");
+            const draft = (outline) => ({ outline, links: [], continuations: [], questions: [], signed: {}, origins: {} });
+            return cases.map((outlines) => merge(...outlines.slice(0, 3).map(draft)))
+                .map(({ draft, conflicts }) => [draft.outline, conflicts]);
+        }"""
+        assert opened.evaluate(script, cases) == [[drafts[-1], []] for drafts in cases]
 
 
 class TestReading:

@@ -1,11 +1,11 @@
 """Structure files: `<id>.yaml`, or the same keys in JSON."""
 
 from dataclasses import dataclass, fields, replace
-from math import isfinite
 from typing import Any
 
 from structlift.errors import InputError
 from structlift.model import ROLES, Continuation, Heading, LabelledBy, Link, Structure
+from structlift.model.geometry import on_page
 from structlift.model.structure import Part
 from structlift.readers.fields import counted_from_one
 from structlift.readers.files import File
@@ -90,7 +90,7 @@ def _check_ranges(file: File, structure: Structure) -> None:
             for key, least in (("level", 0), ("page", 1)):
                 if (value := getattr(item, key, None)) is not None and value < least:
                     raise InputError(file.path, wrong((part, number, key), value, "a number from 1"))
-            if not all(map(isfinite, getattr(item, "bbox", None) or ())):
-                raise InputError(file.path, wrong((part, number, "bbox"), item.bbox, "four finite numbers"))
+            if (box := getattr(item, "bbox", None)) and on_page(box) is None:
+                raise InputError(file.path, wrong((part, number, "bbox"), box, "four numbers from 0 to 1000"))
             if (at := getattr(item, "at", None)) and not 0 <= at.start <= at.end:
                 raise InputError(file.path, wrong((part, number, "at"), list(at), "a start and an end, from 0"))

@@ -15,6 +15,8 @@ _SHORTEST_MISREAD = 8
 _SHORTEST_RUN = 3
 # How far a word may stand outside its block's box, on the 0-1000 scale.
 _SLACK = 8
+# A parser files a paragraph that it has joined under the page where it starts: among that page's last lines.
+_LAST_LINES, _CARRIED_LETTERS = 4, 20
 _TAKEN = "\0"
 
 
@@ -25,7 +27,10 @@ def match_words(words: Sequence[tuple[str, Box]], lines: Sequence[Item], page: i
     # The longest first, so that a title is not found inside the paragraph that repeats it.
     for number in sorted(numbers, key=lambda number: -len(lines[number]["text"])):
         printed.claim(lines[number], number)
-    boxes = {number: box for number in numbers if (box := _box(lines, number, printed.words))}
+    carried = range(max(numbers[0] - _LAST_LINES, 0), numbers[0]) if numbers else ()
+    for number in carried:
+        printed.claim_end(lines[number], number)
+    boxes = {number: box for number in [*carried, *numbers] if (box := _box(lines, number, page, printed.words))}
     return {"words": printed.words, "boxes": [{"line": number, "box": box} for number, box in boxes.items()]}
 
 
@@ -55,6 +60,14 @@ class _Printed:
             start -= len(before) * line["text"].endswith(before, 0, start)
             end += len(after) * line["text"].startswith(after, end)
             self.words[word] |= {"at": (line["at"][0] + start, line["at"][0] + end), "line": number}
+
+    def claim_end(self, line: Item, number: int) -> None:
+        """The end of an earlier page's line, if one of the stretches that are left over begins there."""
+        key, offsets = fold_with_offsets(codes_of(line["text"]))
+        openings = (left[:_CARRIED_LETTERS] for left in self._letters.split(_TAKEN) if len(left) >= _CARRIED_LETTERS)
+        if found := [at for opening in openings if (at := key.rfind(opening)) > 0]:
+            start = int(offsets[min(found)])
+            self.claim({"text": line["text"][start:], "at": (line["at"][0] + start,), "box": None}, number)
 
     def _within(self, box: Box | None) -> str:
         if box is None:
@@ -89,9 +102,9 @@ def _holds(box: Box, word: Box) -> bool:
     return box[0] - _SLACK <= across <= box[2] + _SLACK and box[1] - _SLACK <= down <= box[3] + _SLACK
 
 
-def _box(lines: Sequence[Item], number: int, words: list[Item]) -> Box | None:
+def _box(lines: Sequence[Item], number: int, page: int, words: list[Item]) -> Box | None:
     """The lines of one block all carry its box, so their words tell them apart."""
-    own: Box | None = lines[number]["box"]
+    own: Box | None = lines[number]["box"] if lines[number]["page"] == page else None
     is_whole_block = (
         sum(line["block"] == lines[number]["block"] for line in lines[max(number - 1, 0) : number + 2]) == 1
     )

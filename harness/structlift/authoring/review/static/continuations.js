@@ -4,6 +4,7 @@ import { chip, element, notify } from "./dom.js";
 import { badges, isKept, opinionTable, put, removal, restart, rowsOf, votes } from "./parts.js";
 
 const QUOTED = 100;
+const MERGED = "(empty: the parser moved its rows to the first part)";
 
 const isTable = (line) => line.kind === "table";
 const isProse = (line) => ["paragraph", "list_item"].includes(line.kind);
@@ -72,8 +73,8 @@ export const continuations = {
     const kind = element("span.level", {}, `${isKept(row) ? "" : "+ "}${object}`);
     const note = element("span.title.quiet", {}, isMended(row.item) && "one piece in this text");
     const head = element("div.head", {}, kind, note, badges(row, votes(session, "continuations", row.line)).slice(0, -1));
-    const side = (name, at, text) => element("div.linked", {}, chip(at ? `p. ${at}` : name), element("span", { dir: "auto" }, text));
-    return [element("div.card", {}, head, side("breaks", page, `…${ends}`), side("goes on", nextPage, `${starts}…`))];
+    const side = (name, at, text) => element("div.linked", {}, chip(at ? `p. ${at}` : name), element("span", { dir: "auto" }, text || MERGED));
+    return [element("div.card", {}, head, side("breaks", page, ends && `…${ends}`), side("goes on", nextPage, starts && `${starts}…`))];
   },
 
   keys: [

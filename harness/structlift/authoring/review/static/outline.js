@@ -2,7 +2,7 @@
 
 import { ask, edit, paragraph } from "./dialogs.js";
 import { chip, element, notify, shortened, squeezed } from "./dom.js";
-import { badges, isKept, opinionTable, placeFor, put, removal, restart, rowsOf, votes } from "./parts.js";
+import { badges, isKept, onKept, opinionTable, placeFor, put, removal, restart, rowsOf, votes } from "./parts.js";
 import { overlaps, spanOf } from "./spans.js";
 
 const DEEPEST_INDENT = 9;
@@ -11,7 +11,7 @@ const titleOf = (heading) => heading.title || "(no title)";
 const isEmpty = ([start, end]) => start === end;
 const lettersOf = (text) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
-const replace = (context, fields) => isKept(context.row) && put(context, "outline", { ...context.row.item, ...fields });
+const replace = (context, fields) => put(context, "outline", { ...context.row.item, ...fields });
 
 /** The cursor's line, or the words selected in it, as a new heading. */
 function add(context) {
@@ -82,16 +82,16 @@ function runIn(lines, at, title) {
   return found?.[0] === at[0] ? found : null;
 }
 
-const indent = (by, withChildren) => ({ session, row }) => {
-  if (!isKept(row) || row.item.level + by < 1) return;
+const indent = (by, withChildren) => onKept(({ session, row }) => {
+  if (row.item.level + by < 1) return;
   const { outline } = session.draft;
   let end = row.index + 1;
   while (withChildren && outline[end]?.level > row.item.level) end++;
   const moved = (heading, at) => (at >= row.index && at < end ? { ...heading, level: heading.level + by } : heading);
   session.editPart("outline", outline.map(moved));
-};
+});
 
-const toggleIgnorable = (context) => replace(context, { ignorable: !context.row?.item.ignorable });
+const toggleIgnorable = onKept((context) => replace(context, { ignorable: !context.row.item.ignorable }));
 
 /** What it stands on, if those are not its own words. */
 function standing({ title, printed, line }) {

@@ -26,6 +26,10 @@ export function rowsOf(session, part) {
 
 export const isKept = (row) => row?.index !== undefined;
 
+/** An action on the selected row that makes no sense for a suggestion. */
+export const onKept = (run) => (context) =>
+  isKept(context.row) ? run(context) : context.row && notify("This is only a suggestion. Enter adds it.");
+
 /** Where in the draft an item on this line belongs. */
 export function placeFor(items, line) {
   const index = items.findIndex((item) => item.line !== null && item.line > line);
@@ -43,12 +47,11 @@ export function put({ session, row, select }, part, item) {
 
 export function removal(part, nameOf) {
   function run({ session, row }) {
-    if (!isKept(row)) return row && notify("This is only a suggestion; it is not in the draft.");
     const withdrawn = session.draft.signed[part] ? " This withdrew the sign-off." : "";
     session.editPart(part, session.draft[part].toSpliced(row.index, 1));
     notify(`Removed “${shortened(nameOf(row.item))}”.${withdrawn} U undoes it.`);
   }
-  return { keys: ["x", "Delete"], label: "remove", help: "Remove the selected row", onRow: true, run };
+  return { keys: ["x", "Delete"], label: "remove", help: "Remove the selected row", onRow: true, run: onKept(run) };
 }
 
 export const sourcesOf = (session, part) => Object.keys(session.sources).filter((name) => session.sources[name][part].length);
