@@ -2,6 +2,7 @@
 
 import json
 import random
+import re
 from contextlib import suppress
 
 import pytest
@@ -94,9 +95,9 @@ def damage(value, chance):
         value[key] = chance.choice(ODD_VALUES)
 
 
-def test_damaged_parser_output(data, tmp_path, rounds=15):
+def test_damaged_parser_output(data, tmp_path, rounds=10):
     chance = random.Random(0)
-    for path in sorted((data / "parsers").glob("*/*.json")):
+    for path in sorted(data.glob("parsers*/*/*.json")):
         if "unclosed" not in path.name:
             text = json.dumps(shortened(json.loads(path.read_bytes())))
             for _ in range(rounds):
@@ -104,6 +105,18 @@ def test_damaged_parser_output(data, tmp_path, rounds=15):
                 try_reading(tmp_path, "a.json", value)
             with pytest.raises(InputError, match="not valid JSON"):
                 read_as(tmp_path, "a.json", text[: text.rindex('"')])
+
+
+def test_damaged_tei(data, tmp_path, rounds=15):
+    chance = random.Random(0)
+    for path in sorted(data.glob("parsers-2/grobid-tei/*.xml")):
+        for _ in range(rounds):
+            pieces = re.split(r'(?<==")([^"]*)', path.read_text(encoding="utf-8"))
+            for at in chance.sample(range(9, len(pieces), 2), 5):
+                pieces[at] = chance.choice(
+                    ["", "x", "0", "-1,1,1,1,1", "1,1e308,nan,1,1", "9999999999,1,1,1,1", "1,2;"]
+                )
+            try_reading(tmp_path, "a.xml", "".join(pieces))
 
 
 @given(st.dictionaries(st.sampled_from(["id", "answers", "evidence", "pages", "tag"]), st.sampled_from(ODD_VALUES)))

@@ -1,10 +1,9 @@
 """Finding the documents in a file or folder, without reading them yet."""
 
 import os
-import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from os import PathLike
 from pathlib import Path
 
@@ -48,7 +47,7 @@ class Entry:
 
         with reading(self.paths[0]):
             stamps = self._stamps()
-            key = [f"{self.paged} {self.id}".encode(errors="backslashreplace"), _installed_packages()]
+            key = [f"{self.paged} {self.id}".encode(errors="backslashreplace")]
             key += [os.fsencode(path.name) + file_digest(path) for path in self.paths]
             return remembered([b"read", *key], worth_keeping) or fresh or self._load(self._files())
 
@@ -124,13 +123,6 @@ def read(path: str | PathLike[str]) -> Document | Structure:
     if len(entries) != 1:
         raise InputError(path, f"this holds {len(entries)} documents; name one" if entries else why_empty(path))
     return next(iter(entries.values())).load()
-
-
-@cache
-def _installed_packages() -> bytes:
-    """Their names and versions, since a newer library may read a file differently."""
-    names = (name for folder in filter(os.path.isdir, sys.path) for name in os.listdir(folder))
-    return os.fsencode(" ".join(sorted(name for name in names if name.endswith(".dist-info"))))
 
 
 def _entries(found: Found) -> Iterator[Entry]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from html import escape
 from itertools import compress, zip_longest
 from typing import NamedTuple
@@ -92,6 +93,7 @@ def element_rows(table: Element, *, latex: bool) -> list[list[Cell]]:
     return rows
 
 
+@lru_cache(maxsize=256)
 def span_of(value: str | None) -> int:
     digits = value and re.match(r"\s*(\d{1,9})", value)
     return min(max(int(digits[1]), 1), limits.CELL_SPAN) if digits else 1

@@ -63,7 +63,9 @@ class Line:
             self._runs.append((self._note_marks[element], "sup"))
         elif tag == "oMath":
             self.formulas.append(equation_latex(element))
-            self._runs.append((" " * (len(self.formulas) > 1) + inline_formula(self.formulas[-1]), ""))
+            last = self._runs[-1][0][-1:] if self._runs else ""
+            is_apart = last.isdigit() or (len(self.formulas) > 1 and not last.isspace())
+            self._runs.append((" " * is_apart + inline_formula(self.formulas[-1]), ""))
             return False
         elif tag in {"drawing", "pict", "object"}:
             self.pictures.append(element)

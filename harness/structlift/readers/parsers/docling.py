@@ -96,19 +96,16 @@ class _Walk:
             if has_keys(item, "self_ref")
         }
         self.numbers: dict[str, str] = {}
-        runs: list[str] = []
         for group in root.get("groups", ()):
             children = [
                 self.items[reference] for reference in _references(group, "children") if reference in self.items
             ]
-            if group["label"] == "inline":
-                runs += [child.get("text") or "" for child in children]
             entries = (child for child in children if child["label"] == "list_item")
             for number, entry in enumerate(entries, 1):
                 if entry.get("enumerated") or group["label"] == "ordered_list":
                     self.numbers[entry["self_ref"]] = f"{number}."
-        # Older versions strip each run of a line, and newer ones keep the spaces between them.
-        self.runs_keep_spaces = any(run != run.strip(" ") for run in runs)
+        # Before schema 1.11, each run of a line is stripped of its spaces.
+        self.runs_keep_spaces = int(str(root.get("version", "1.0")).split(".")[1]) >= 11
         self.visuals = [*root.get("tables", ()), *root.get("pictures", ())]
         self.notes = {reference for item in self.visuals for reference in _references(item, "footnotes")}
         # Docling numbers sections from 1 and sets the title above them.

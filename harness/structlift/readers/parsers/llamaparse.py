@@ -29,7 +29,7 @@ def read(file: File, id: str) -> Document:
     tables: dict[int, int | None] = {}  # The last table that starts on, or was merged into, each page.
     last = 0
     for page in _pages(first_item(file.json) or file.json):
-        number = page.get("page") or page["page_number"]
+        number = int(page.get("page") or page["page_number"])
         last = max(last, number)
         if page.get("success") is False:
             output.notice(f"LlamaParse failed on page {number}")

@@ -31,10 +31,10 @@ def recognises(file: File) -> bool:
 
 def read(file: File, id: str) -> Document:
     output = ParserOutput()
-    pages = sorted(file.json["pages"], key=lambda page: page["index"])
+    pages = sorted(file.json["pages"], key=lambda page: int(page["index"]))
     for page in pages:
-        _add_page(output, page, page["index"] + 1)
-    return output.build(id, "mistral-ocr", pages=pages[-1]["index"] + 1)
+        _add_page(output, page, int(page["index"]) + 1)
+    return output.build(id, "mistral-ocr", pages=int(pages[-1]["index"]) + 1)
 
 
 def _add_page(output: ParserOutput, page: dict[str, Any], number: int) -> None:

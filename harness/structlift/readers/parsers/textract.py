@@ -23,6 +23,7 @@ _KINDS = {
 _PARAGRAPHS = {"LINE", "LAYOUT_TEXT", "LAYOUT_KEY_VALUE"}
 _FURNITURE = {"LAYOUT_HEADER", "LAYOUT_FOOTER", "LAYOUT_PAGE_NUMBER"}
 _TABLE_TEXTS = {"TABLE_TITLE": Kind.CAPTION, "TABLE_FOOTER": Kind.NOTE}
+_PLACE = ("RowIndex", "ColumnIndex", "ColumnSpan", "RowSpan")
 
 Block = dict[str, Any]
 
@@ -44,11 +45,11 @@ def read_pages(files: list[File], id: str) -> Document:
     for file in sorted(files, key=lambda file: (len(file.path.name), file.path.name)):
         with reading(file.path):
             for reply in file.json if isinstance(file.json, list) else [file.json]:
-                announced = max(announced, (reply.get("DocumentMetadata") or {}).get("Pages") or 0)
-                is_single = (reply.get("DocumentMetadata") or {}).get("Pages") == 1  # Each such reply says page 1.
+                announced = max(announced, count := int((reply.get("DocumentMetadata") or {}).get("Pages") or 0))
+                is_single = count == 1  # Each such reply says page 1.
                 for block in reply["Blocks"]:
                     page += block["BlockType"] == "PAGE"
-                    pages[(not is_single and block.get("Page")) or page or 1].append(block)
+                    pages[int((not is_single and block.get("Page")) or page or 1)].append(block)
     output = ParserOutput()
     blocks = {block["Id"]: block for listed in pages.values() for block in listed}
     for page in sorted(pages):
@@ -135,14 +136,8 @@ class _Page:
         covered = {cell["Id"] for whole in merged for cell in self.related(whole)}
         for cell in (*merged, *self.related(table)):
             if cell["Id"] not in covered:
-                text = self.text(self.words(cell))
-                yield (
-                    cell["RowIndex"] - 1,
-                    cell["ColumnIndex"] - 1,
-                    text,
-                    cell.get("ColumnSpan") or 1,
-                    cell.get("RowSpan") or 1,
-                )
+                row, column, colspan, rowspan = (int(cell.get(key) or 1) for key in _PLACE)
+                yield row - 1, column - 1, self.text(self.words(cell)), colspan, rowspan
 
     def ticks_by_last_word(self) -> Iterator[tuple[str, str]]:
         """Outside tables, only a form's key says which words a check box belongs to."""
