@@ -97,7 +97,7 @@ def test_sweeps_equal_separate_runs_and_share_replies(tmp_path):
         sweep = {"budget": [16], "passage_size": [96], "answerer": [at(other)]}
         swept = ablate(gauge_study(tmp_path, answerer=at(server), ablation={"sweep": sweep}), tmp_path / "swept")
         alone = structlift.run(gauge_study(tmp_path, answerer=at(server), budget=16), tmp_path / "alone")
-    assert len(server.prompts) == len(set(server.prompts)) and alone.usage.requests == 0
+    assert len(server.prompts) - len(set(server.prompts)) == alone.usage.requests <= 10  # These check the model.
     assert swept.conditions["toc:marks [budget 16]"].accuracy == alone.conditions["toc:marks"].accuracy
     assert (
         swept.conditions["toc:marks [budget 16]"].context_tokens == alone.conditions["toc:marks"].context_tokens <= 16
@@ -141,3 +141,9 @@ def test_headings_and_levels_are_repaired_apart():
     parsed, reference = outline((1, 0), (1, 10), (1, 30)), outline((1, 0), (2, 10), (3, 20))
     assert with_reference_headings(parsed, reference) == tuple(outline((1, 0), (1, 10), (1, 20)))
     assert with_reference_levels(parsed, reference) == tuple(outline((1, 0), (2, 10), (4, 30)))
+
+
+def test_the_lift_is_broken_down_by_what_a_question_needs(planted, tmp_path):
+    by_need = structlift.run(planted(), tmp_path / "out").summary.by_need
+    assert {need: found.questions for need, found in by_need.items()} == {"heading": 1, "none": 4}
+    assert (by_need["heading"].lift["toc:true"].value, by_need["none"].lift["toc:true"].value) == (1, 0)

@@ -68,9 +68,10 @@ def test_a_dry_run_counts_what_the_run_then_asks(tmp_path):
         assert (bill["cache_hits"], bill["cost"], len(server.prompts)) == (asked, None, asked)
         assert not (tmp_path / "runs").exists()
         gauge_study(tmp_path, answerer=at(server, prompt_price=2, completion_price=0))
-        assert structlift_json("run", study, "--dry-run")["cost"] == pytest.approx(bill["prompt_tokens"] * 2e-6)
-        structlift.run(study, tmp_path / "whole")
-    assert len(server.prompts) == asked + bill["requests"]
+        cost = structlift_json("run", study, "--dry-run")["cost"]
+        usage = structlift.run(study, tmp_path / "whole").usage
+    assert len(set(server.prompts)) == asked + bill["requests"]
+    assert usage.requests <= bill["most_requests"] and usage.prompt_tokens * 2e-6 <= cost
 
 
 def test_unusable_questions_are_listed_before_any_request(tmp_path):

@@ -9,6 +9,7 @@ from structlift.report.roles import ablated, swept_settings
 from structlift.report.table import Cell, Column, Table, change, change_here, count, counted, percent, score, words
 from structlift.study.conditions import BASELINE
 from structlift.study.metrics import metrics
+from structlift.study.needs import NEEDS
 from structlift.study.summary import MEASURES, Measure, Outcome, Summary
 
 MEASURE_NAMES: dict[Measure, str] = {measure: metrics()[measure].title.lower() for measure in MEASURES}
@@ -73,7 +74,7 @@ def parsers_table(summary: Summary) -> Table:
 def needs_table(summary: Summary) -> Table:
     names = list(next((need.lift for need in summary.by_need.values()), {}))
     columns = (
-        Column(f"{need} ({found.questions:,})", [change(found.lift[name]) for name in names])
+        Column(f"{NEEDS[need]} ({found.questions:,})", [change(found.lift[name]) for name in names])
         for need, found in summary.by_need.items()
     )
     title = f"Lift over {BASELINE} by what a question needs (with the number of questions), in points"

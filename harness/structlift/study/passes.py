@@ -29,7 +29,7 @@ def preparing_key(study: Study, conditions: Sequence[Condition], case: Case) -> 
     if shares_a_file or is_read_by_plugin or any(source.recover == "llm" for source in study.structures.values()):
         return None
     uses = [(c.name, c.text, c.outline, c.links) for c in conditions]
-    settings = study.documents, study.structures, study.contents, study.reference, study.seed
+    settings = study.documents, study.structures, study.contents, study.reference, study.seed, study.language
     # With the time of its last change, a file that is edited while it is read is never met again under this key.
     files = (file_digest(path) + b"%d" % os.stat(path).st_mtime_ns for path in paths)
     return b"prepare", ascii((settings, uses, case, case.questions)).encode(), *files

@@ -12,6 +12,7 @@ from structlift.retrieval.evidence import Evidence, find_evidence
 from structlift.scoring.structure import structure_scores
 from structlift.study.conditions import SHARED, Condition, Damaged, OwnText, StructureKey, TextKey, own_text
 from structlift.study.inputs import Case
+from structlift.study.needs import needs_of
 from structlift.study.settings import Study
 from structlift.study.survey import Findings, Scores, StructureStats
 from structlift.study.workbench import Workbench
@@ -71,6 +72,7 @@ def prepare(
         {name: len(text.content) for name, text in named.items()},
         {name: _lost(case.questions, text.evidence) for name, text in named.items()},
         [*bench.notices, *(bench.failures[entry] for entry in case.contents.values() if entry in bench.failures)],
+        _needs(study, bench, case.questions, texts[SHARED].evidence),
     )
     return Prepared(case.document.id, case.questions, texts), findings
 
@@ -82,6 +84,23 @@ def _stats(name: str, study: Study, case: Case, bench: Workbench) -> StructureSt
         stats.parts.append("parsed")
     failure = (parsed and parsed.failure) or (entry and bench.failures.get(entry)) or ""
     return replace(stats, failure=failure, timing=(parsed.seconds or 0.0, parsed.pages or 0) if parsed else (0.0, 0))
+
+
+def _needs(
+    study: Study, bench: Workbench, questions: Sequence[Question], evidence: Sequence[Evidence | None]
+) -> dict[str, str]:
+    """By the reference's outline and links; for a part that it lacks, by the first structure that has it."""
+    overlays = [bench.overlay(name, SHARED) for name in filter(None, (study.reference, *study.structures))]
+    if not overlays:
+        return {}
+    sections, relations = (
+        next(filter(None, (getattr(o, part) for o in overlays)), None) for part in ("sections", "relations")
+    )
+    quoted = [at.spans if at and not at.by_page else () for at in evidence]
+    needs = needs_of(
+        bench.text().text, Overlay(sections, relations), [q.text for q in questions], quoted, study.language
+    )
+    return {question.id: need for question, need in zip(questions, needs, strict=True) if need}
 
 
 def _lost(questions: Sequence[Question], evidence: Sequence[Evidence | None]) -> list[str]:

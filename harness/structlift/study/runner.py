@@ -62,6 +62,7 @@ class Runner:
     def __init__(self, study: Study, cases: Sequence[Case], options: Options) -> None:
         self._study, self._cases, self._options = study, cases, options
         self._stack = ExitStack()
+        self._needs: dict[str, str] = {}
         self._keys: list[Key] = []
         self.models: dict[str, Model] = {}
         check_language(study.language)
@@ -109,6 +110,7 @@ class Runner:
             self._keys.append(key)
             survey.add(found[1])
             keep(found[1])
+            self._needs |= found[1].needs
             self._options.progress("Reading", survey.documents, len(self._cases))
         self._cases = readable
         if not self.question_count:
@@ -150,6 +152,7 @@ class Runner:
         for done, (searched, rows) in enumerate(answered, 1):
             blamer.assign(rows)
             for row in rows:
+                row.need = self._needs.get(row.id, "")
                 writer.add_row(row, render(searched.texts[row.text], row.context))
             self._options.progress(stage, done, total)
         for notice in dict.fromkeys(notice for model in self.models.values() for notice in model.notices):

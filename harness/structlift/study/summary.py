@@ -11,6 +11,7 @@ from structlift.study.comparisons import Comparisons
 from structlift.study.conditions import Facet
 from structlift.study.folder import StoredCondition, StoredRun
 from structlift.study.metric_table import MetricTable, mean
+from structlift.study.needs import NEEDS, Need
 from structlift.study.parser_choice import ParserResult, Pick, pick_parser, rank_parsers
 from structlift.study.recipe import Recipe
 from structlift.study.statistics import Difference, Mask, estimate_difference, estimate_share
@@ -99,7 +100,7 @@ class Summary:
     texts: dict[str, TextTotals]
     structure_scores: dict[str, Scores]
     failure_details: dict[str, str]
-    by_need: dict[str, NeedSlice]
+    by_need: dict[Need, NeedSlice]
     by_tag: dict[str, dict[str, Slice]]
     by_document: dict[str, Slice]
     recipe: Recipe
@@ -234,9 +235,9 @@ def _outcome(
 
 def _by_need(
     main: Sequence[StoredCondition], table: MetricTable, measure: Measure, covered: Mapping[str, Mask]
-) -> dict[str, NeedSlice]:
+) -> dict[Need, NeedSlice]:
     """A condition's lifts are read together, so its intervals are widened for the number of needs."""
-    needs = sorted(set(table.needs) - {""})
+    needs = [need for need in NEEDS if need in table.needs]
 
     def lift(name: str, baseline: str, asked: Mask) -> Difference | None:
         asked = asked & covered.get(name, True)

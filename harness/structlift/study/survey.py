@@ -64,6 +64,7 @@ class Findings:
     """One line of `documents.jsonl`. `scores` are by structure, and by condition for the damaged ones.
 
     `texts` gives the length of each text, and `lost_evidence` the questions whose evidence it lacks.
+    `needs` says what each question needs of the structure.
     """
 
     doc: str
@@ -73,6 +74,7 @@ class Findings:
     texts: dict[str, int]
     lost_evidence: dict[str, list[str]]
     notices: list[str] = field(default_factory=list)
+    needs: dict[str, str] = field(default_factory=dict)
 
 
 @dataclass
