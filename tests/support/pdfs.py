@@ -12,7 +12,7 @@ PROSE = [
 
 
 class Text(NamedTuple):
-    """`y` is the baseline, in points from the top. Code 1 is the ligature fi."""
+    """`y` is the baseline, in points from the top. Code 1 is the ligature fi, and 2 a dotless i."""
 
     text: str
     x: float = 60
@@ -37,6 +37,32 @@ class Image(NamedTuple):
         return f"q {self.width} 0 0 {self.height} {self.x} {HEIGHT - self.y - self.height} cm /image Do Q"
 
 
+class Raw(NamedTuple):
+    """Operators of a content stream, such as a `TJ` that moves back over a letter."""
+
+    content: str
+
+    def operators(self):
+        return self.content
+
+
+class Field(NamedTuple):
+    """A form field with its foot at `y`. `entries` give its type and value, as in `/FT /Tx /V (Heron)`."""
+
+    entries: str
+    x: float
+    y: float
+    width: float = 120
+    subtype: str = "Widget"
+
+    def operators(self):
+        return ""
+
+    def annotation(self, name):
+        rect = f"{self.x} {HEIGHT - self.y} {self.x + self.width} {HEIGHT - self.y + 16}"
+        return f"<< /Type /Annot /Subtype /{self.subtype} /T ({name}) /Rect [{rect}] {self.entries} >>"
+
+
 def paragraph(lines=PROSE, x=60, y=150):
     return [Text(line, x, y + 12 * index) for index, line in enumerate(lines)]
 
@@ -49,7 +75,7 @@ def write_pdf(path, pages, bookmarks=(), rotate=0, locked=False):
         objects.append(body)
         return f"{len(objects)} 0 R"
 
-    encoding = "<< /BaseEncoding /WinAnsiEncoding /Differences [1 /fi] >>"
+    encoding = "<< /BaseEncoding /WinAnsiEncoding /Differences [1 /fi /dotlessi] >>"
     fonts = " ".join(
         f"/{name} << /Type /Font /Subtype /Type1 /BaseFont /{base} /Encoding {encoding} >>"
         for name, base in FONTS.items()
@@ -62,13 +88,17 @@ def write_pdf(path, pages, bookmarks=(), rotate=0, locked=False):
         180: f"-1 0 0 -1 {WIDTH} {HEIGHT}",
         270: f"0 -1 1 0 0 {WIDTH}",
     }
-    kids = []
+    kids, fields = [], []
     for page in pages:
         content = add(_stream("\n".join([f"{turn[rotate]} cm", *(part.operators() for part in page)])))
         resources = f"<< /Font << {fonts} >> /XObject << /image {image} >> >>"
         box = f"/MediaBox [0 0 {size}] /Rotate {rotate}"
+        own = [add(part.annotation(f"f{len(objects)}")) for part in page if isinstance(part, Field)]
+        fields += own
+        box += f" /Annots [{' '.join(own)}]" if own else ""
         kids.append(add(f"<< /Type /Page /Parent 2 0 R {box} /Contents {content} /Resources {resources} >>"))
-    objects[0] = "<< /Type /Catalog /Pages 2 0 R /Outlines 3 0 R >>"
+    form = f"/AcroForm << /Fields [{' '.join(fields)}] >>" if fields else ""
+    objects[0] = f"<< /Type /Catalog /Pages 2 0 R /Outlines 3 0 R {form} >>"
     objects[1] = f"<< /Type /Pages /Kids [{' '.join(kids)}] /Count {len(kids)} >>"
     _add_bookmarks(objects, bookmarks, kids)
     secret = "ab" * 32

@@ -12,7 +12,6 @@ import numpy as np
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-
 # A pointer in the form in which ctypes passes it on.
 Handle = NewType("Handle", object)
 
@@ -36,6 +35,7 @@ object_type = _unchecked(raw.FPDFPageObj_GetType, ctypes.c_int, ctypes.c_void_p)
 page_object = _unchecked(raw.FPDFPage_GetObject, ctypes.c_size_t)
 
 SLOTS = 8_192
+_FARTHEST = 1e6
 
 
 @cache
@@ -53,4 +53,9 @@ def gather(function: Any, textpage: Handle, indices: list[int], width: int) -> N
         part = indices[start : start + SLOTS]
         sum(map(function, [textpage] * len(part), part, pointers))
         gathered[:, start : start + len(part)] = rows[: len(part), :width].T
-    return gathered
+    return bounded(gathered)
+
+
+def bounded(numbers: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A damaged file gives infinities and NaNs."""
+    return np.fmax(np.fmin(numbers, _FARTHEST), -_FARTHEST)

@@ -30,7 +30,7 @@ def on_baselines(glyphs: Glyphs, textpage: calls.Handle, frame: Frame) -> Glyphs
     """With boxes as tall as the type. PDFium gives many joined letters only the box of their ink."""
     indices = glyphs.indices.tolist()
     _, _, c, d, x, y = calls.gather(calls.character_matrix, textpage, indices, 6)
-    sizes = np.hypot(c, d) * np.abs(list(map(calls.character_size, [textpage] * len(indices), indices)))
+    sizes = np.hypot(c, d) * calls.bounded(np.abs(list(map(calls.character_size, [textpage] * len(indices), indices))))
     _, baseline, _, _ = frame.box(x, y, x, y)
     _, top, _, bottom = glyphs.boxes
     is_upright = (abs(top + bottom - 2 * baseline) < 2 * sizes) & ((abs(d) > abs(c)) != frame.quarter_turns % 2)
@@ -62,9 +62,9 @@ def _stretches(line: Glyphs, blanks: Glyphs) -> list[Glyphs]:
     for at in is_mark.nonzero()[0]:
         if (bases := ((left <= places[at]) & (places[at] < right) & ~is_mark).nonzero()[0]).size:
             places[at] = places[bases[0]] - 0.02
-    for at, (first, second) in enumerate(pairwise(letters)):
-        if places[at] == places[at + 1]:  # The letters of one ligature
-            places[at + 1 :][:1] += 0.001 if first in _ALEFS and second == _LAM else -0.001
+    for index, (first, second) in enumerate(pairwise(letters)):
+        if places[index] == places[index + 1]:  # The letters of one ligature
+            places[index + 1] += 0.001 if first in _ALEFS and second == _LAM else -0.001
     line = line.pick(order := np.argsort(places, kind="stable"))
     gaps = line.boxes[0, 1:] - np.maximum.accumulate(line.boxes[2])[:-1]
     x, y = (blanks.boxes[:2] + blanks.boxes[2:]) / 2

@@ -3,7 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
+from pypdfium2 import PdfiumError
+
 from structlift.model import Box
+
+_LARGEST_PAGE = 1e6
 
 
 class Frame:
@@ -17,7 +21,9 @@ class Frame:
         self.width, self.height = page.get_size()
         self.quarter_turns = page.get_rotation() // 90
         self.extra_turns, self.mirrored = extra_turns, False
-        self._left, self._bottom, self._right, self._top = page.get_bbox()
+        self._left, self._bottom, self._right, self._top = edges = page.get_bbox()
+        if not (self.width > 0 < self.height and all(abs(edge) < _LARGEST_PAGE for edge in edges)):
+            raise PdfiumError("a page has an impossible size")
 
     def box(self, left: Any, bottom: Any, right: Any, top: Any) -> tuple[Any, Any, Any, Any]:
         """Of numbers, or of arrays of them. It is never mirrored."""

@@ -77,8 +77,7 @@ def read_glyphs(textpage: Any, frame: Frame) -> tuple[Glyphs, Glyphs | None]:
 
     def located(indices: NDArray[np.intp]) -> Glyphs:
         left, top, right, bottom = calls.gather(calls.character_box, calls.handle(textpage), indices.tolist(), 4)
-        boxes = np.array(frame.box(left, bottom, right, top)).clip(-1e6, 1e6)
-        boxes[np.isnan(boxes)] = 0
+        boxes = np.array(frame.box(left, bottom, right, top))
         return Glyphs(indices, codes[indices], classes[indices - 1] == _BLANK, boxes)
 
     glyphs = located((classes != _BLANK).nonzero()[0])

@@ -23,11 +23,10 @@ def grid(rows: list[Row], typesetting: Typesetting) -> list[list[Cell]]:
     columns = _columns(rows, heads)
     lines = [line for row in rows[:heads] for cell in row.cells for part in cell for line in part.lines]
     table = [_header_row(tier, len(columns), typesetting) for tier in _tiers(lines, columns)]
+    label_width = (columns[1][0] if columns[1:] else columns[0][1]) - columns[0][0]
     for row in rows[heads:]:
         if len(row.cells) == 1 and _column(row.boxes[0][::2], columns) == 0:
-            parts = (
-                part for whole in row.cells[0] for part in typesetting.unwrapped(whole, columns[0][1] - columns[0][0])
-            )
+            parts = (part for whole in row.cells[0] for part in typesetting.unwrapped(whole, label_width))
             table += ([Cell(without_leader(part.text)), *[Cell("")] * (len(columns) - 1)] for part in parts)
             continue
         texts = [""] * len(columns)

@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Container
 from functools import cache, cached_property
 from itertools import pairwise
+from typing import Any
 
 from structlift.readers.pdf.fragments import Fragment
 from structlift.readers.pdf.glyphs import mend
@@ -97,7 +97,7 @@ def _halves(above: str, below: str) -> tuple[str, str]:
 
 
 @cache
-def _english() -> Container[str]:
+def _english() -> Any:
     from spellchecker import SpellChecker
 
     return SpellChecker(language="en")

@@ -1,6 +1,7 @@
 """Raised marks that a file draws after the rest of the page, as old browsers do, put back in their lines."""
 
 import re
+from itertools import pairwise
 
 import numpy as np
 
@@ -39,11 +40,8 @@ def _is_stray(runs: list[Run], at: int) -> bool:
     mark = runs[at]
     if not MARK.fullmatch(mark.text):
         return False
-    reach = _REACH_EMS * (mark.style.size or 0)
+    size = mark.style.size or 0
     return not any(
-        abs(other.baseline - mark.baseline) < reach / 2
-        and other.left - reach < mark.right
-        and mark.left < other.right + reach
-        for other in runs[max(at - 1, 0) : at] + runs[at + 1 : at + 2]
-        if other.style.size != mark.style.size or other.baseline == mark.baseline
+        abs(one.baseline - other.baseline) < size and -size < other.left - one.right < _REACH_EMS * size
+        for one, other in pairwise(runs[max(at - 1, 0) : at + 2])
     )

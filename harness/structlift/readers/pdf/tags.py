@@ -69,7 +69,8 @@ class Tags:
 def _walk(tree: Any, page: int) -> Iterator[Tagged]:
     """PDFium gives the part of the tree that is on this page, with the role map applied."""
     roots = (raw.FPDF_StructTree_GetChildAtIndex(tree, at) for at in range(raw.FPDF_StructTree_CountChildren(tree)))
-    pending: list[tuple[Any, Tagged | None, int]] = [(root, None, 0) for root in roots if root][::-1]
+    pending: list[tuple[Any, Tagged | None, int]] = [(root, None, 0) for root in roots if root]
+    pending.reverse()
     for _ in range(_MOST_ELEMENTS):
         if not pending:
             return
