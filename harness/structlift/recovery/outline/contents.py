@@ -130,9 +130,10 @@ def _is_contents(run: list[Entry], text: str) -> bool:
 
 
 def _counts_lines(run: list[Entry]) -> bool:
-    """The numbers beside a listing or a transcript stand apart from their lines, and rise by little."""
+    """The numbers beside a listing or a transcript stand apart from their lines, rise by little and never repeat."""
     steps = [below.page - above.page for above, below in pairwise(run)]
-    return sum("\n" in entry.gap for entry in run) > len(run) / 2 and 0 < median(steps) <= 2
+    stand_apart = sum("\n" in entry.gap for entry in run) > len(run) / 2
+    return stand_apart and 0 < median(steps) <= 2 and 0 not in steps
 
 
 def _title_start(text: str, run: list[Entry]) -> int:

@@ -9,7 +9,7 @@ from structlift.recovery.outline.levels import find_levels
 from structlift.recovery.outline.lines import Line, body_style, short_lines
 from structlift.recovery.outline.listed import Body, find_listed
 from structlift.recovery.outline.overlong import divide_overlong
-from structlift.recovery.outline.places import attach_hanging_numbers, rank_by_boxes, without_running_heads
+from structlift.recovery.outline.places import attach_hanging_numbers, rank_by_boxes, without_running_heads, without_stray_entries
 from structlift.recovery.outline.plain import document_title
 from structlift.recovery.outline.sequences import find_numbered
 from structlift.recovery.outline.sound import is_sound
@@ -25,7 +25,7 @@ def recover_outline(document: Document) -> tuple[Section, ...]:
     """The document's headings in text order. A heading that is listed in the contents but lost has an empty span."""
     style, lists = body_style(document), find_contents(document.text)
     spans = [contents.span for contents in lists]
-    printed = attach_hanging_numbers(_outside(short_lines(document, style), spans), style)
+    printed = attach_hanging_numbers(without_stray_entries(_outside(short_lines(document, style), spans)), style)
     lines = without_running_heads(document, printed)
     has_cues = sum(line.prominent for line in lines) >= max(2, len(document.text) / _CHARACTERS_PER_CUE)
 

@@ -5,6 +5,7 @@ from statistics import median
 
 from structlift.model import Document, Style
 from structlift.recovery.outline.lines import Line, make_line
+from structlift.text.folding import title_key
 from structlift.text.furniture import RECURS_AFTER, TOP, is_in_margin, opens_or_ends_page
 from structlift.text.numbering import Number
 from structlift.text.scripts import weight
@@ -42,6 +43,18 @@ def without_running_heads(document: Document, lines: list[Line]) -> list[Line]:
             lesser = min(line, earlier, key=lambda one: one.look[:2])
             running.update([lesser] if not lesser.prominent and _at_edge(document, lesser) else [])
     return [line for line in lines if line not in running and not _echoes(line, displayed)]
+
+
+def without_stray_entries(lines: list[Line]) -> list[Line]:
+    """Outside any list that was recognised, "2 Lakes 17" is still an entry of the contents if "2 Lakes" comes later."""
+    latest = {(line.readings, line.key): line for line in lines if line.readings and line.key}
+
+    def is_entry(line: Line) -> bool:
+        title, _, page = line.title.rpartition(" ")
+        heading = latest.get((line.readings, title_key(title))) if page.isdigit() else None
+        return heading is not None and heading.span > line.span and heading.look >= line.look
+
+    return [line for line in lines if not is_entry(line)]
 
 
 def _echoes(line: Line, displayed: dict[Number, list[Line]]) -> bool:
