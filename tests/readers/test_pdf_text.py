@@ -175,6 +175,11 @@ def test_columns_drawn_by_row(drawn, count, width, offset):
     assert texts(drawn(page)) == [title, *STORIES[:count], below]
 
 
+def test_an_icon_in_a_line_does_not_end_its_paragraph(drawn):
+    page = [Text(PROSE[0]), Text("the depth, touched", y=162), Text("and went on along with the name of the", 162, 162)]
+    assert texts(drawn(page)) == [f"{PROSE[0]} the depth, touched and went on along with the name of the"]
+
+
 def test_a_table_of_phrases_is_not_taken_for_columns(drawn):
     rows = [(f"The {name} survey of the wells", f"Carried out by the {name} team") for name in ("old", "new", "last")]
     page = [Text(cell, 60 + 220 * x, 150 + 12 * y) for y, row in enumerate(rows) for x, cell in enumerate(row)]

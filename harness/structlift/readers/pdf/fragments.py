@@ -130,7 +130,10 @@ def _is_raised(run: Run, base: Run) -> bool:
     """The small type beside a dropped capital is not."""
     share = (run.style.size or 0) / (base.style.size or 1)
     rise = (base.baseline - run.baseline) / (base.style.size or 1)
-    return 0.4 < share < 1.02 and (0.12 if share < 0.9 else 0.28) < rise < 0.7 and len(run.text) <= _LONGEST_MARK
+    if share >= 0.9:  # Lines of a scan wobble, so only digits that touch their base count.
+        is_exponent = run.text.lstrip("-−").isdecimal() and abs(run.left - base.right) < 1
+        return is_exponent and share < 1.02 and 0.28 < rise < 0.7
+    return share > 0.4 and 0.12 < rise < 0.7 and len(run.text) <= _LONGEST_MARK
 
 
 def _is_lowered(run: Run, base: Run) -> bool:

@@ -25,6 +25,7 @@ _LONGEST_LABEL, _LONGEST_ROW_LABEL = 24, 70
 _MOST_IN_A_ROW = 40
 _OPENERS, _CLOSERS = frozenset({"(", "$(", "$ ("}), frozenset({")", "%", ")%", "%)", ") %"})
 _FARTHEST_SIGN_EMS = 3
+_WIDEST_ICON_EMS, _SHORTEST_PROSE = 2.5, 40
 _LONGEST_PROMPT, _WIDEST_PROMPT_EMS = 40, 22
 
 
@@ -79,6 +80,7 @@ def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:
                 continue
             opens_line = len(lines) < 2 or not follows_on_line(lines[-2], before)
             leads = opens_line and _leads(before, fragment, following, gap)
+            leads = leads or (gap < _WIDEST_ICON_EMS and _is_in_prose(before, fragment, [*lines[-2:-1], following]))
             if leads or (gap < 0.9 and not opens_cell(before.text, fragment.text, gap)) or before.text in CURRENCY:
                 lines[-1] = _joined(before, fragment, " " if gap > 0.15 else "")
                 continue
@@ -97,6 +99,17 @@ def _leads(first: Fragment, second: Fragment, third: Fragment | None, gap: float
         return gap < 1.6 and _is_label(first.text)
     runs_in = gap < 1.3 and (first.style != second.style or first.text[-1] in ".:")
     return runs_in or _is_label(first.text)
+
+
+def _is_in_prose(first: Fragment, second: Fragment, neighbours: list[Fragment | None]) -> bool:
+    """A gap that an icon or loose justification leaves, unlike that between cells, has text above or below it."""
+    if first.size != second.size or len(first.text + second.text) < _SHORTEST_PROSE or FIGURE.fullmatch(second.text):
+        return False
+    return any(
+        line.left < first.right and second.left < line.right and abs(line.top - first.top) < 2 * first.size
+        for line in neighbours
+        if line and line.size == first.size and len(line.text) >= _SHORTEST_PROSE
+    )
 
 
 def _is_label(text: str) -> bool:
