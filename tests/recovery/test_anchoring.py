@@ -279,3 +279,9 @@ def test_a_heading_stays_where_a_person_saw_it(others):
     assert (anchoring.overlay.sections[0].title, anchoring.overlay.sections[0].span) == ("Staff", seen)
     assert not anchoring.unanchored
     assert openings(structure, unpaged(f"A new preface.\n\n{text}"))[0][0] == "Employees"
+
+
+def test_nearly_all_real_bookmarks_are_found(data):
+    documents = [read(path) for path in sorted((data / "mmlongbench-doc" / "documents").glob("*.pdf"))]
+    assert sum(len(document.structure.outline) for document in documents) == 688
+    assert sum(len(anchor(document.structure, document).unanchored) for document in documents) <= 8

@@ -46,6 +46,7 @@ NUMBERED = [
     "--Note 2. Leases; -Item 4. Controls",
     "Part One Water; -Chapter 1 Rivers; --1.1 Banks; --1.2 Beds; -Chapter 2 Lakes; Part Two Land; -Chapter 3 Hills",
     "第一章 河流; -第一节 河岸; --一、泥沙; ---（一）来源; ---（二）去向; --二、植被; -第二节 河床; 第二章 湖泊",
+    "I. Rivers; II. Lakes; -II.1 Banks; -II.2 Beds; III. Wells; -III.1 Depth; -III.2 Yield",
     "; ".join(f"{number}、{number}号井" for number in [*"一二三四五六七八九十", "十一", "十二"]),
 ]
 
@@ -293,3 +294,14 @@ def test_the_parts_of_a_structured_abstract_are_found_in_plain_text(colon, numbe
 def test_a_tables_note_above_a_usual_name_does_not_swallow_it():
     results = f"{sections(['Introduction', 'Methods', 'Results'])}{ROWS}\n\nWD well depth\n\n{sections(['Discussion'])}"
     assert outline(markdown(results)) == levelled("Introduction; Methods; Results; Discussion")
+
+
+def test_a_numbered_listing_is_not_contents():
+    listing = "".join(f"print the depth of well {chr(96 + number)}\n\n{number + 40}\n\n" for number in range(1, 15))
+    assert contents_spans(markdown(listing)) == []
+
+
+def test_an_entry_astray_from_the_contents_is_not_a_heading():
+    titles = ["1 Rivers", "2 Lakes", "3 Wells"]
+    document = markdown(sections(["2 Lakes 17", *titles], "## "))
+    assert outline(document) == [(1, title) for title in titles]

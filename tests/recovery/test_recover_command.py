@@ -67,3 +67,19 @@ def test_a_bad_key_stops_the_command_once(folder, tmp_path):
         done = structlift("recover", folder, "--out", tmp_path / "out", *options)
     assert (done.returncode, done.stderr.count("Error:"), "Traceback" in done.stderr) == (1, 1, False)
     assert not (tmp_path / "out").exists()
+
+
+def test_a_box_far_off_the_page_does_no_harm(tmp_path):
+    titles = [{"type": "text", "text": text, "text_level": 1} for text in ("1.", "Rivers", "2 Lakes")]
+    table = {"type": "table", "table_body": "<table><tr><td>North</td><td>120</td></tr></table>"}
+    blocks = [{**block, "page_idx": 0, "bbox": [-1e308, 1e308, 1e308, 1e308]} for block in (*titles, table)]
+    (tmp_path / "report_content_list.json").write_text(json.dumps(blocks))
+    assert structlift_json("recover", tmp_path / "report_content_list.json", "--out", tmp_path / "out")["written"] == 1
+
+
+def test_a_cluster_gives_the_local_result(folder, tmp_path):
+    distributed = pytest.importorskip("distributed")
+    options = {"n_workers": 1, "processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.LocalCluster(**options, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"}) as cluster:
+        there = structlift_json("recover", folder, "--out", tmp_path / "out", "--scheduler", cluster.scheduler_address)
+    assert (there["written"], structlift_json("recover", folder, "--out", tmp_path / "out")["unchanged"]) == (1, 1)
