@@ -1,6 +1,5 @@
 """`structlift init`: a study file for one's own documents."""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -24,11 +23,16 @@ def init(
         typer.Argument(metavar="FOLDER...", help="Documents, each parser's output, and any question file."),
     ],
     text: Annotated[Path | None, typer.Option(metavar="FOLDER", help="The text that all conditions share.")] = None,
-    bookmarks: Annotated[bool, typer.Option(help="Take the PDFs' bookmarks as the reference.")] = True,
+    bookmarks: Annotated[
+        bool | None,
+        typer.Option(
+            help="Take the PDFs' bookmarks as the reference. [default: if most have them]", show_default=False
+        ),
+    ] = None,
     force: Annotated[bool, typer.Option("--force", help="Replace an existing study.yaml.")] = False,
     json: Json = False,
 ) -> None:
-    """Look at folders of documents and parser output, and write study.yaml here."""
+    """Look at folders of PDFs, documents and parser output, and write study.yaml here."""
     from structlift.authoring.setup.plan import plan_study
     from structlift.authoring.setup.study_file import write_study
 
@@ -43,19 +47,20 @@ def init(
 def _describe(plan: "Plan") -> dict[str, Any]:
     from structlift.authoring.setup.study_file import relative
 
-    pdfs = "".join(f" --pdfs {shlex.quote(relative(path, plan.home))}" for path in plan.outside_pdfs)
-    drafting = [] if plan.question_count else [f"structlift draft-questions {_STUDY} --endpoint URL --model NAME"]
+    parsing = [f"structlift parse {_STUDY}"] * any(isinstance(parser, dict) for parser in plan.parsers.values())
+    drafting = [f"structlift draft-questions {_STUDY} --endpoint URL --model NAME", f"structlift review {_STUDY}"]
     return {
         "study": str(_STUDY),
         "folders": {relative(folder.path, plan.home): _describe_folder(folder, plan) for folder in plan.folders},
         "documents": relative(plan.text.path, plan.home),
         "structures": list(plan.structures),
+        "parsers": list(plan.parsers),
         "contents": list(plan.contents),
         "reference": plan.reference,
-        "questions": relative(plan.questions, plan.home),
-        "question_count": plan.question_count,
+        "questions": relative(plan.questions.path, plan.home),
+        "question_count": plan.questions.count,
         "notes": plan.notes,
-        "next": [*drafting, f"structlift review {_STUDY}{pdfs}", f"structlift run {_STUDY}"],
+        "next": [*parsing, *([] if plan.questions.count else drafting), f"structlift run {_STUDY}"],
     }
 
 
@@ -100,10 +105,12 @@ def _show(plan: "Plan") -> None:
     reference = plan.reference or "none until you sign documents off"
     if start := plan.structures.get(reference, {}).get("from"):
         reference += f" ({start}, with your corrections)"
-    count = f"{plan.question_count:,}" if plan.question_count else "none yet"
-    stray = f"; {plan.stray_questions:,} on absent documents are skipped" if plan.stray_questions else ""
+    count = f"{plan.questions.count:,}" if plan.questions.count else "none yet"
+    stray = f"; {plan.questions.strays:,} more cannot be used, and are skipped" if plan.questions.strays else ""
     print("", *plan.notes, sep="\n")
     print(f"Shared text: {result['documents']} ({plan.why_text})")
+    if plan.parsers:
+        print(f"Parsers:     {', '.join(plan.parsers)}")
     print(f"Structures:  {', '.join(plan.structures)}")
     print(f"Reference:   {reference}")
     print(f"Questions:   {result['questions']} ({count}{stray})")

@@ -11,8 +11,9 @@ from structlift.llm.reuse import MOST_CHECKS
 from structlift.llm.screening import RECOUNT_TOKENS, TRIAL_PROMPT, TRIAL_TOKENS
 from structlift.llm.shortening import MOST_RECOUNTS
 
-# The chat template's own tokens, with room for the system prompt that some templates supply.
-TEMPLATE_TOKENS = 600
+# The chat template's own tokens, with room for a system prompt of its own. A longer one is covered by the bytes of
+# our instructions, which are four times their tokens.
+TEMPLATE_TOKENS = 256
 
 
 def most_tokens(text: str) -> int:

@@ -22,7 +22,8 @@ _REQUOTED, _RETOKENIZED = 2, 8
 class CostEstimate:
     """`requests` are the answers not yet cached, and `prompt_tokens` an estimate for them.
 
-    The `most_` fields and the costs are upper bounds, which include the judge and the requests that test the server.
+    `likely_cost` is theirs alone, at that estimate and with every reply at its cap.
+    The `most_` fields and the other costs are upper bounds, which include the judge and the checks of the server.
     `cost` holds if other runs' cached replies pass their check, and `cost_if_model_changed` if they do not. Either is
     None if unpriced. `not_counted` names the kinds of request whose number cannot be known without making them.
     """
@@ -38,6 +39,7 @@ class CostEstimate:
     most_requests: int = 0
     most_prompt_tokens: int = 0
     most_completion_tokens: int = 0
+    likely_cost: float | None = 0.0
     cost: float | None = 0.0
     cost_if_model_changed: float | None = 0.0
 
@@ -90,7 +92,9 @@ def estimate(study: Study, runner: Runner) -> CostEstimate:
                     expected.cache_hits += 1
                 else:
                     expected.requests += 1
-                    expected.prompt_tokens += count_tokens(prompt, study.tokenizer)
+                    expected.prompt_tokens += (tokens := count_tokens(prompt, study.tokenizer))
+                    cost = model.settings.cost(tokens, model.settings.reply_cap())
+                    expected.likely_cost = _sum([expected.likely_cost, cost])
     most = sum((bound.total() for bound in bounds.values()), Bound())
     expected.most_requests = most.requests
     expected.most_prompt_tokens, expected.most_completion_tokens = most.prompt_tokens, most.completion_tokens

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
 from pathlib import Path
@@ -11,7 +11,6 @@ from structlift.errors import InputError, StructliftError
 from structlift.model import Document, Kind, LabelledBy
 from structlift.parallel import map_documents
 from structlift.readers import Entry, catalogue, pair_ids
-from structlift.readers.strays import holds_questions
 from structlift.text.folding import fold
 
 _BYTES_WORTH_WORKERS = 12_000_000
@@ -71,15 +70,9 @@ class Folder:
         return pair_ids(documents.entries, self.entries)
 
 
-def find_question_files(paths: Iterable[Path]) -> list[Path]:
-    files = (file for path in paths for file in (sorted(path.iterdir()) if path.is_dir() else [path]))
-    return list(dict.fromkeys(file for file in files if file.is_file() and holds_questions(file)))
-
-
 def read_folders(paths: Sequence[Path], progress: Callable[[int, int], None]) -> list[Folder]:
     """Every file is read, so that one that would stop a run is named now."""
-    places = [path for path in paths if not (path.is_file() and holds_questions(path))]
-    folders = list({part.path: part for path in places for part in _parts(Folder(path, catalogue(path)))}.values())
+    folders = list({part.path: part for path in paths for part in _parts(Folder(path, catalogue(path)))}.values())
     jobs = [(folder, entry) for folder in folders for entry in folder.entries.values()]
     entries = [entry for _, entry in jobs]
     readings = map_documents(_read, entries, spread=sum(entry.size for entry in entries) > _BYTES_WORTH_WORKERS)

@@ -8,13 +8,13 @@ import yaml
 
 from structlift.authoring.setup.plan import Plan
 from structlift.study.settings import VERIFIED
-from structlift.writing.files import safe_path, write_atomically
+from structlift.writing.files import write_atomically
 from structlift.writing.structures import dump_structure
 
 
 def write_study(plan: Plan, path: Path) -> None:
-    for id, structure in plan.bookmarks.items():
-        write_atomically(safe_path(plan.home / "pdf-bookmarks", id, ".yaml"), dump_structure(structure))
+    for place, structure in plan.bookmarks.items():
+        write_atomically(place, dump_structure(structure))
     write_atomically(path, "\n".join(_lines(plan)) + "\n")
 
 
@@ -42,11 +42,18 @@ def _lines(plan: Plan) -> Iterator[str]:
     yield "# A structlift study. Paths are relative to this file.\n"
     yield f"# The text that all conditions share: {plan.why_text}."
     yield setting("documents", plan.text.path, home)
-    yield "\n# JSON Lines or CSV. `structlift draft-questions` drafts some, and `structlift review` verifies them."
-    yield setting("questions", plan.questions, home)
-    if plan.stray_questions:
-        yield "skip_unusable_questions: true  # Some are on documents that are not here."
-    yield "\n# The structures to compare. Each is laid over the shared text."
+    yield "\n# JSON Lines, CSV or .xlsx. `structlift draft-questions` drafts some, and `structlift review` verifies them."
+    yield setting("questions", plan.questions.path, home)
+    if plan.questions.strays or plan.text.errors:
+        yield "skip_unusable_questions: true  # Some lack an answer, or a readable document."
+    if plan.questions.of_collection:
+        yield "scope: collection  # Most questions are on no one document, so all are searched together."
+    if plan.parsers:
+        yield "\n# The parsers to choose from: a folder of output, {run: ADAPTER} or {command: [...]}."
+        yield "parsers:"
+        yield from (f"  {setting(name, parser, home)}" for name, parser in plan.parsers.items())
+        yield from (f"  # {setting(name, parser, home)}" for name, parser in plan.offered.items())
+    yield "\n# Other structures to compare. Each is laid over the shared text."
     yield "structures:"
     for name, source in plan.structures.items():
         if name == VERIFIED:
@@ -65,6 +72,11 @@ def _lines(plan: Plan) -> Iterator[str]:
         yield "\n# Other texts of the same documents, compared as fixed@NAME."
         yield "contents:"
         yield from (f"  {setting(name, path, home)}" for name, path in plan.contents.items())
+    yield "\n# `plain` is what most teams run: LangChain's recursive chunks, ranked by BM25."
+    yield "conditions: [defaults, plain]"
     yield "\nbudget: 1024  # Context tokens."
-    yield "\n# Without this, a small embedded model answers. Drafting questions needs an endpoint."
+    if not plan.questions.have_answers:
+        yield "\nanswerer: none  # The questions have no answers, so retrieval alone is measured."
+        return
+    yield "\n# Without this, a small embedded model answers; `none` measures retrieval alone, much faster."
     yield '# answerer: {endpoint: "http://localhost:8000/v1", model: my-model}'

@@ -1,0 +1,85 @@
+"""Choosing the question file, and the settings that its questions need."""
+
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from pathlib import Path
+
+from structlift.errors import InputError
+from structlift.model import Question
+from structlift.readers import Entry, pair_ids, read_questions
+from structlift.readers.files import head_of
+from structlift.readers.strays import MANY_DOCUMENTS, holds_questions
+from structlift.study.homes import find_homes
+
+_SUFFIXES = {".json", ".jsonl", ".csv", ".tsv", ".xlsx"}
+
+
+@dataclass(frozen=True)
+class Questions:
+    """`strays` cannot be asked of these documents. `of_collection` says that most are on no one document."""
+
+    path: Path
+    count: int = 0
+    strays: int = 0
+    of_collection: bool = False
+    have_answers: bool = True
+
+
+def is_question_file(path: Path) -> bool:
+    """For a file that the user named. Other tools' sets are told only by reading them."""
+    if not path.is_file() or path.suffix.lower() not in _SUFFIXES:
+        return False
+    if path.suffix.lower() == ".xlsx" or holds_questions(path):
+        return True
+    try:
+        return not MANY_DOCUMENTS.search(head_of(path)) and bool(read_questions(path))
+    except InputError:
+        return False
+
+
+def question_files_in(folders: Iterable[Path]) -> list[Path]:
+    files = (file for folder in folders if folder.is_dir() for file in sorted(folder.iterdir()))
+    return [file for file in files if file.is_file() and holds_questions(file)]
+
+
+def choose_questions(
+    files: Iterable[Path], documents: Mapping[str, Entry], in_every_source: Set[str], notes: list[str]
+) -> Questions | None:
+    """The file whose questions every source can be compared on, and then the one with the most."""
+    best, chosen = (0.0, 0), None
+    for file in dict.fromkeys(files):
+        try:
+            questions = read_questions(file)
+        except InputError as error:
+            notes.append(f"These questions cannot be used: {error}")
+            continue
+        placed = [
+            (q, docs) for q, docs in zip(questions, _homes(questions, documents), strict=True) if docs is not None
+        ]
+        of_collection = sum(len(docs) != 1 for _, docs in placed) > len(placed) / 2
+        have_answers = sum(_is_answered(question) for question, _ in placed) > len(placed) / 2
+        usable = [
+            docs for q, docs in placed if (of_collection or len(docs) == 1) and (_is_answered(q) or not have_answers)
+        ]
+        if not usable:
+            notes.append(f"No question in {file.name} is on these documents.")
+        elif (merit := (sum(docs <= in_every_source for docs in usable) / len(usable), len(usable))) > best:
+            best, chosen = (
+                merit,
+                Questions(file, len(usable), len(questions) - len(usable), of_collection, have_answers),
+            )
+    return chosen
+
+
+def _homes(questions: list[Question], documents: Mapping[str, Entry]) -> Iterable[set[str] | None]:
+    """Each question's documents, as a run will find them, or None if one is absent."""
+    ids = pair_ids((doc for question in questions for doc in (question.doc, *question.other_docs) if doc), documents)
+    by_evidence = iter(find_homes([question for question in questions if not question.doc], documents))
+    for question in questions:
+        named = (question.doc, *question.other_docs) if question.doc else next(by_evidence)
+        docs = {ids.get(doc, doc) for doc in named}
+        yield docs if docs <= documents.keys() else None
+
+
+def _is_answered(question: Question) -> bool:
+    return bool("".join(question.answers).strip())
