@@ -59,6 +59,7 @@ def _describe(parser: "ParserSettings", parsed: "Mapping[str, Parsed]") -> dict[
         "seconds": sum(one.seconds or 0 for one in done),
         "price": pages * (parser.price_per_page or 0) if is_priced else None,
         "outputs": {id: str(one.entry.paths[0]) for id, one in parsed.items() if one.entry},
+        "logs": {id: str(one.log) for id, one in parsed.items() if one.failure},
         "failures": {id: one.failure for id, one in parsed.items() if one.failure},
     }
 
@@ -71,6 +72,6 @@ def _show(name: str, result: Mapping[str, Any]) -> None:
     print(f"{name}: {count}{earlier}{pages}, {result['seconds']:,.1f} s{price}", flush=True)
     failures = list(result["failures"].items())
     for id, failure in failures[:_FAILURES_SHOWN]:
-        print(f"  {id}: {failure}")
+        print(f"  {id}: {failure}\n    see {result['logs'][id]}")
     if failures[_FAILURES_SHOWN:]:
         print(f"  and {len(failures) - _FAILURES_SHOWN:,} more; --json lists them all")

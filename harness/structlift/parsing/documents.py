@@ -1,5 +1,6 @@
 """Parsing each of a study's documents once, several at a time."""
 
+import re
 import shutil
 import signal
 import subprocess
@@ -24,7 +25,8 @@ from structlift.readers import Entry, catalogue, pair_ids
 from structlift.readers.files import File, reading
 from structlift.remembering import file_digest
 
-_QUOTED_CHARACTERS = 200
+_QUOTED_CHARACTERS, _SHORTEST_KEY = 200, 8
+_FOLDERS = re.compile(r"(?<![\w:/])(?:[A-Z]:)?(?:[/\\][^/\\\s'\"]+)+[/\\]")
 
 
 @dataclass(frozen=True)
@@ -32,7 +34,8 @@ class Parsed:
     """One document's output, or else `failure` says why there is none.
 
     `seconds` and `cpu_seconds` are those of the run that made it, and None for output that the user supplied.
-    `pages` are the source's, if it is a PDF. `reused` says that an earlier run made it.
+    `pages` are the source's, if it is a PDF. `reused` says that an earlier run made it. `log` has all that
+    the parser said; `failure` quotes one line, without paths or arguments, since a run can be published.
     """
 
     entry: Entry | None
@@ -41,6 +44,7 @@ class Parsed:
     failure: str = ""
     cpu_seconds: float | None = None
     reused: bool = False
+    log: Path | None = None
 
 
 class _Job(NamedTuple):
@@ -104,13 +108,13 @@ def _is_due(place: Path, settings: ParserSettings) -> bool:
 def _result(id: str, place: Path) -> Parsed:
     if (record := store.read_record(place)) is None:
         raise InputError(place, "a worker's output is not here; --scheduler needs the cache folder to be shared")
-    entry, failure = None, record.failure and f"{record.failure} (see {place / store.LOG})"
+    entry, failure = None, record.failure
     if not failure:
         try:
             entry = replace(_only_entry(place / store.OUTPUT), id=id)
-        except StructliftError as error:
-            failure = str(error)
-    return Parsed(entry, record.seconds, record.pages, failure, record.cpu_seconds)
+        except InputError as error:
+            failure = f"{Path(error.path).name}: {error.cause}"
+    return Parsed(entry, record.seconds, record.pages, failure, record.cpu_seconds, log=place / store.LOG)
 
 
 def _only_entry(output: Path) -> Entry:
@@ -205,7 +209,10 @@ class _Runner:
         if status == 0:
             return "" if any(output.iterdir()) else "wrote nothing to {output}"
         last_line = log.read_text("utf-8", "replace").strip().rpartition("\n")[2]
-        said = "".join(filter(str.isprintable, last_line))[:_QUOTED_CHARACTERS]
+        for word in self._settings.command[1:]:
+            if len(secret := re.split(r"[=\s]", word)[-1]) >= _SHORTEST_KEY:
+                last_line = last_line.replace(secret, "...")
+        said = "".join(filter(str.isprintable, _FOLDERS.sub("", last_line)))[:_QUOTED_CHARACTERS]
         return f"exit status {status}: {said}".removesuffix(": ")
 
 

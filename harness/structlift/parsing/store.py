@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -45,9 +44,10 @@ def read_record(place: Path) -> Record | None:
 
 @contextmanager
 def draft_for(place: Path) -> Iterator[Path]:
-    """An empty folder beside `place`, which is removed unless it is given to `keep`."""
-    place.parent.mkdir(parents=True, exist_ok=True)
-    draft = Path(tempfile.mkdtemp(prefix=".draft-", dir=place.parent))
+    """An empty folder beside `place`, which is removed unless it is given to `keep`. The caller holds the lock."""
+    draft = place.with_suffix(".draft")
+    shutil.rmtree(draft, ignore_errors=True)  # What a killed run left.
+    draft.mkdir(0o700)
     try:
         (draft / OUTPUT).mkdir()
         yield draft

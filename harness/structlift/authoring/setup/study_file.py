@@ -42,7 +42,7 @@ def _lines(plan: Plan) -> Iterator[str]:
     yield "# A structlift study. Paths are relative to this file.\n"
     yield f"# The text that all conditions share: {plan.why_text}."
     yield setting("documents", plan.text.path, home)
-    yield "\n# JSON Lines, CSV or .xlsx. `structlift draft-questions` drafts some, and `structlift review` verifies them."
+    yield "\n# JSON Lines, CSV or Excel. `structlift draft-questions` drafts some; `structlift review` verifies them."
     yield setting("questions", plan.questions.path, home)
     if plan.questions.strays or plan.text.errors:
         yield "skip_unusable_questions: true  # Some lack an answer, or a readable document."
