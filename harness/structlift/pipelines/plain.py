@@ -3,8 +3,10 @@
 import re
 import sys
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from structlift.errors import StructliftError
 from structlift.model import Span
@@ -26,8 +28,25 @@ def plain(corpus: Corpus, questions: Sequence[str], budget: int, passage_size: i
         return [Context()] * len(questions)
     index = BM25Okapi(labels[corpus.members.at(start)] + _words(corpus.text[start:end]) for start, end in spans)
 
-    orders = (np.argsort(-index.get_scores(_words(question)), kind="stable") for question in questions)
+    orders = (np.argsort(-scores, kind="stable") for scores in _scores(index, list(map(_words, questions))))
     return [corpus.context_of((spans[number] for number in order), budget) for order in orders]
+
+
+def _scores(index: Any, questions: Sequence[Sequence[str]]) -> Iterator[NDArray[np.float64]]:
+    """What `get_scores` gives. It visits every chunk for every word, which would be most of a collection's run."""
+    holders: dict[str, list[int]] = {word: [] for words in questions for word in words}
+    for number, counts in enumerate(index.doc_freqs):
+        for word in filter(holders.__contains__, counts):
+            holders[word].append(number)
+    index.doc_len = np.array(index.doc_len)
+    scored = {
+        word: (np.array(held, int), np.array(index.get_batch_scores([word], held))) for word, held in holders.items()
+    }
+    for words in questions:
+        scores = np.zeros(index.corpus_size)
+        for held, gains in map(scored.__getitem__, words):
+            scores[held] += gains
+        yield scores
 
 
 def _chunks(corpus: Corpus, passage_size: int, overlap: int) -> Iterator[Span]:
