@@ -9,7 +9,7 @@ from structlift.errors import InputError
 from structlift.model import Kind
 from structlift.readers import read
 from structlift.readers.docx import package
-from structlift.readers.docx.numbering import spelled
+from structlift.readers.list_numbers import spelled
 from support.reading import blocks, links, outline, read_as
 from support.word_files import STRICT, TRANSITIONAL, docx, paragraph, run
 

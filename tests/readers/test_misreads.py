@@ -60,6 +60,10 @@ INLINE = [
     *((f"is <math>{mathml}</math>", f"is {text}") for mathml, text in MATHML),
     *((text, text) for text in ("<LOD", "a<b", "x<y and y>z", "<LOQ or >ULOQ", "p<0.05", "the <unk> token")),
     ('is <span style="DISPLAY: none">000<b>815</b></span>815', "is 815"),
+    ('10<span style="vertical-align: super">2</span> m', "10^2 m"),
+    ("3<sup>1</sup>/<sub>2</sub>%", "3 1/2%"),
+    ("was <del>10</del>12", "was 10 12"),
+    ("a<style>p {}</style> b", "a b"),
     ("is <span hidden>9</span>8<span style='visibility:hidden'>)</span>", "is 8"),
     ('is <span title="none hidden here">9</span>', "is 9"),
     ('a <input type="checkbox" checked> b <input type="checkbox"> c <input value="47">', "a ☒ b ☐ c 47"),
@@ -116,6 +120,27 @@ def test_style_sheets(tmp_path):
     assert read_as(tmp_path, "a.html", page).text == "1 2 3 4 5^6\n\n| 7\n8 | 9"
 
 
+@pytest.mark.parametrize(
+    ("page", "text"),
+    [
+        ("<div data-x>a</div><div itemprop>b <a download>c</a></div>", "a\n\nb c"),
+        ('<p><i style="position:absolute;left:-9999px">Skip</i>a</p>', "a"),
+        ('<p style="visibility:hidden">a<i style="visibility:visible">b</i>c</p>', "b"),
+        ('<i style="display:none"><math alttext="x^{2}"></math></i>', "x^2"),
+        ('<i><b><math alttext="x^{2}"></math></b><b aria-hidden="true">x2</b></i>', "x^2"),
+        ("<ol type=a start=2><li>x</ol><ol reversed><li>y<li>z</ol>", "b. x\n\n2. y\n\n1. z"),
+        ("<select><option>a<option selected>b</select>", "b"),
+    ],
+)
+def test_what_a_browser_shows(tmp_path, page, text):
+    assert read_as(tmp_path, "a.html", page).text == text
+
+
+def test_display_formulas_and_images_within_a_paragraph(tmp_path):
+    found = blocks(read_as(tmp_path, "a.md", 'So $$x$$ and\n<img src="a">\n![10<sup>2</sup>](b)'))
+    assert found == [("paragraph", "So"), ("formula", "x"), ("paragraph", "and"), ("figure", ""), ("figure", "10^2")]
+
+
 def test_a_hidden_stretch_of_markdown(tmp_path):
     assert read_as(tmp_path, "a.md", "a\n\n<div hidden>\n\n# b\n\n<div>c</div>\n</div>\n\nd").text == "a\n\nd"
 
@@ -127,6 +152,7 @@ SIGNS = [
     "from $5-$(6), in ($) and ($)",
     "5%~10%，20%~30%",
     "a*b*c and snake_case_name",
+    "* p<0.05",
     "Loss[a](1,200)",
     "[1]: Estimated",
     "p<0.05 and n>3, <LOD",

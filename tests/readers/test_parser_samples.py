@@ -12,7 +12,7 @@ from structlift.readers.census import count
 from structlift.writing.structures import dump_structure
 
 COUNTS = ("format", "pages", "headings", "tables", "figures", "captions", "notes", "page_footnotes", "linked_captions")
-# Explained in docs/formats.md.
+# One of Marker's captions holds no text, and nothing in olmOCR's Markdown names its parser.
 DIFFERENCES = {
     ("marker/multicolcnn.json", "captions"): 9,
     ("olmocr/earnings-page.md", "format"): "markdown",

@@ -7,6 +7,7 @@ from lxml import etree
 from structlift.model import Document, DocumentBuilder, Kind, Role
 from structlift.readers.files import File
 from structlift.readers.latex import latex_to_text
+from structlift.readers.list_numbers import spelled
 from structlift.readers.table_blocks import add_table_element
 from structlift.readers.trees import Element, shown_html
 from structlift.text.apparatus import note_role
@@ -25,6 +26,7 @@ _BLOCKS = frozenset(
 ).union(_KINDS)
 _UNSEEN = frozenset("nav svg button iframe".split())
 _UNSEEN_ROLES = frozenset({"navigation", "banner", "contentinfo", "search"})
+_LIST_FORMATS = {"a": "lowerLetter", "A": "upperLetter", "i": "lowerRoman", "I": "upperRoman"}
 _PERMALINKS = frozenset({"¶", "#", "🔗"})
 
 
@@ -116,10 +118,12 @@ class _Walk:
         elif tag == "footer" and self.figures:
             kind = Kind.NOTE
         elif tag in {"ol", "ul"}:
-            self.numbers.append(_number(element.get("start"), 1) if tag == "ol" else None)
+            first = 1 if element.get("reversed") is None else len(element.findall("li"))
+            self.numbers.append(_number(element.get("start"), first) if tag == "ol" else None)
         elif tag == "li" and self.numbers and (number := self.numbers[-1]) is not None:
             number = _number(element.get("value"), number)
-            self.marker, self.numbers[-1] = f"{number}. ", number + 1
+            self.marker = f"{spelled(number, _LIST_FORMATS.get(element.getparent().get('type')))}. "
+            self.numbers[-1] = number + (1 if element.getparent().get("reversed") is None else -1)
         elif tag == "li":
             self.marker = "- "
         elif element.get("role") == "doc-footnote" and kind is not Kind.NOTE:

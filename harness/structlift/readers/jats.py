@@ -22,6 +22,7 @@ _HTML = {
     "preformat": "pre",
     "break": "br",
 }
+_LIST_TYPES = {"order": "1", "alpha-lower": "a", "alpha-upper": "A", "roman-lower": "i", "roman-upper": "I"}
 _UNPRINTED = ("object-id", "pub-id", "alt-text", "long-desc", "permissions", "sec-meta", "graphic", "inline-graphic")
 # What publishers print where the XML gives no title.
 _USUAL_TITLES = {"abstract": "Abstract", "ack": "Acknowledgements", "ref-list": "References"}
@@ -137,7 +138,8 @@ def _respell_text(page: Element) -> None:
                 part.tail = part.tail or " "
     for element in page.iter():
         if element.tag == "list":
-            element.tag = "ol" if element.get("list-type") == "order" else "ul"
+            element.tag = "ol" if element.get("list-type") in _LIST_TYPES else "ul"
+            element.set("type", _LIST_TYPES.get(element.get("list-type"), ""))
         elif element.tag in _HTML:
             if element.tag == "fn":
                 element.set("role", "doc-footnote")

@@ -14,7 +14,7 @@ from structlift.readers.latex_tables import latex_rows
 from structlift.readers.markdown_islands import DOLLAR, GUARD, cut
 from structlift.readers.table_blocks import add_html_table
 from structlift.readers.tables import Cell, table_html, table_text
-from structlift.readers.trees import html_text, opens_tag, shown_html
+from structlift.readers.trees import html_text, opens_tag, shown_html, styled_script, with_plain_fractions
 from structlift.text.scripts import DENSE
 from structlift.text.typography import Script, join_runs, superscript
 
@@ -108,6 +108,7 @@ def _tidied(markdown: str) -> str:
         markdown = markdown.replace("\r\n", "\n").replace("\r", "\n")
     if "\u00a0" in markdown:  # A Mac types one when Option is still held from the `#`.
         markdown = markdown.replace("#\u00a0", "# ")
+    markdown = with_plain_fractions(markdown)
     return unfenced(markdown, "markdown", "md") if "`" in markdown else markdown
 
 
@@ -138,7 +139,7 @@ class _Walk:
         self.splits_html = splits_html
         self.scripts: dict[int, Script] = {}  # From which of the parts on text is raised, lowered or neither.
         self.image_from = self.link_from = self.cell_end = 0
-        self.address = ""
+        self.address = self.styled = ""
         self.math_from: tuple[int, int] | None = None  # In the parts, and in the source.
 
     def run(self) -> None:
@@ -163,7 +164,7 @@ class _Walk:
             elif name == "DisplayMath":
                 self.display_math(_revealed(value))
             elif name == "InlineHtml":
-                self.inline_html(value, place["start"])
+                self.inline_html(value, place["start"], place["end"])
             elif name == "FootnoteReference":
                 self.write(superscript(value))
         self.flush()
@@ -181,6 +182,8 @@ class _Walk:
             self.write(sign.decode())
         elif tag in self.emphasis:
             self.emphasis[tag] += 1 if opens else -1
+        elif not opens:
+            self.keep_apart(end)
 
     def start(self, tag: str, value: Any, offset: int) -> None:
         if tag in {"TableRow", "TableHead"} and self.rows is not None:
@@ -215,8 +218,7 @@ class _Walk:
             self.builder.add(Kind.PARAGRAPH, "\n".join(self.after_table), self.page)
             self.rows, self.after_table, self.plainly_set = None, [], set()
         elif tag == "Image" and self.rows is None and self.kind is not Kind.HEADING:
-            description = _revealed("".join(self.parts[self.image_from :]))
-            del self.parts[self.image_from :]
+            description = self.taken_from(self.image_from)
             self.flush()
             self.builder.add(Kind.FIGURE, description, self.page)
         elif tag == "Link" and _NO_ADDRESS.fullmatch(self.address):  # As in "Loss[a](1,200)".
@@ -241,12 +243,18 @@ class _Walk:
         if beyond := self.source[self.cell_end : end].decode().strip().removeprefix("|").removesuffix("|"):
             rows[-1] += [Cell(inline_text(cell)) for cell in _PIPE.split(beyond)]
 
+    def taken_from(self, start: int) -> str:
+        """Remove the parts from `start` on, and give their text."""
+        parts, self.parts = self.parts[start:], self.parts[:start]
+        if not self.scripts:
+            return _revealed("".join(parts))
+        script: Script = ""
+        runs = [(part, script := self.scripts.get(at, script)) for at, part in enumerate(parts, start)]
+        self.scripts = {at: script for at, script in self.scripts.items() if at < start}
+        return _revealed(join_runs(runs))
+
     def text(self) -> str:
-        if self.scripts:
-            script: Script = ""
-            runs = [(part, script := self.scripts.get(at, script)) for at, part in enumerate(self.parts)]
-            self.parts, self.scripts = [join_runs(runs)], {}
-        text = _revealed("".join(self.parts))
+        text = self.taken_from(0)
         return _BOLD_WITHOUT_SPACES.sub(r"\1\2", text) if "**" in text and self.kind is not Kind.CODE else text
 
     def flush(self) -> None:
@@ -267,7 +275,7 @@ class _Walk:
         else:
             self.write(math_to_text(latex))
 
-    def inline_html(self, tag: str, start: int) -> None:
+    def inline_html(self, tag: str, start: int, end: int) -> None:
         name = re.sub(r"[\s>].*", "", tag[1:].lower(), flags=re.DOTALL).rstrip("/")
         if name == "math":
             self.math_from = len(self.parts), start
@@ -280,8 +288,25 @@ class _Walk:
             self.parts.append("\n")
         elif name in _SCRIPTS:
             self.scripts[len(self.parts)] = _SCRIPTS[name]
+        elif name in {"span", "font"} and (script := styled_script(tag, self.source.find(b"<", end) - end)):
+            self.scripts[len(self.parts)], self.styled = script, f"/{name}"
+        elif name == self.styled:
+            self.scripts[len(self.parts)], self.styled = "", ""
+        elif name in {"/del", "/s"}:
+            self.keep_apart(end)
+        elif name == "img" and self.rows is None and self.kind is Kind.PARAGRAPH and self.is_whole_line(start, end):
+            self.flush()
+            add_html(self.builder, shown_html(_revealed(tag)), self.page)
         elif name == "input":
             self.write(html_text(tag))
+
+    def is_whole_line(self, start: int, end: int) -> bool:
+        return self.source[start - 1 : start] in b"\n" and self.source[end : end + 1] in b"\n"
+
+    def keep_apart(self, end: int) -> None:
+        """A figure that is struck out must not run into the one that replaces it."""
+        if self.parts and self.parts[-1][-1:].isdigit() and re.match(rb"\d|<ins>", self.source[end : end + 5]):
+            self.parts.append(" ")
 
     def html_block(self) -> None:
         html = "".join(self.parts)

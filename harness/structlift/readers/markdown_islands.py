@@ -24,13 +24,14 @@ _ISLAND = re.compile(
         | \\(?:begin|end)\{(?:abstract|center|minipage|figure\*?|table\*?)\}(?:\[[!htbpH]*+\])?(?:\{[^{}\n]*+\})?)[ ]*+$
       | (?P<deep_heading>\#{7,20}[ ].*)
       | (?P<not_a_block>)(?=(?:--?|[+*=])[ ]*$(?!\n[ ]{2,}[^\s\d($-]) | >=?[ ]?[$.]?\d++(?![.)][ ]) | \+[ ]\d
+        | \*[ ][pP][ ]?[<=>≤]
         | \[[^\]^\n]++\]:[ ]*+(?!\S*(?:[/\#<]|\.[a-z]))\S)
       | \\\[(?P<brackets>(?:[^\\]++|\\[^\[\]])++)\\\][ \t]*$)
     | `(?P<code>[^`\n]++)`
     | <(?i:!--\s*+page[ _:-]*+(?:number[ :=]*+)?(?P<page_starts>\d{1,7})\s*+-->
       | (?P<page_break>---[ ]Page[ ]Split[ ]--->|!--\s*+page[ _-]?break\s*+-->)
       | (?P<html_table>table[\s>])
-      | (?P<maybe_hidden>[a-z][a-z\d]*+)\s(?=[^<>]*?(?:hidden|none))[^<>]*+>)
+      | (?P<maybe_hidden>(?:script|style)(?=[\s>])|[a-z][a-z\d]*+(?=\s[^<>]*?(?:hidden|none)))[^<>]*+>)
     | \$(?P<dollar>\$?)
     | \f(?P<form_feed>)
     | \\(?:(?P<escaped>[$\\](?![(b])|\$) | (?P<latex_table>begin\{(?:tabular\*?|tabularx|longtable)\})
@@ -126,14 +127,11 @@ def _within_text(found: re.Match[str], ends: dict[str, dict[int, int]]) -> tuple
     if found[0] == "$":
         formula = formula_at(text, start)
         return (f"${formula[1].strip()}$", formula.end()) if formula else (DOLLAR, end)
-    if found[0] == "$$":
-        formula = formula_at(text, end - 1)
-        return (f"${formula[0]}", formula.end()) if formula else ("$$", end)
-    if not is_hidden_tag(found[0]):
+    if found[0] == "$$" or not is_hidden_tag(found[0]):
         return found[0], end
     if (tag := f"<{found['maybe_hidden'].lower()}") not in ends:
         ends[tag] = _ends(text, re.compile(rf"<(/?){tag[1:]}\b[^<>]*>", re.IGNORECASE))
-    return "", ends[tag].get(start, end)
+    return ("", ends[tag][start]) if start in ends[tag] else (found[0], end)
 
 
 def _as_markdown(command: str, argument: str) -> str | None:

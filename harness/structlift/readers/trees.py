@@ -10,7 +10,7 @@ from structlift.errors import LimitError
 from structlift.readers.latex import math_to_text
 from structlift.readers.mathml import inline_formula, mathml_latex
 from structlift.readers.visibility import remove_hidden
-from structlift.text.typography import off_the_line
+from structlift.text.typography import Script, off_the_line
 
 Element = Any
 
@@ -29,6 +29,11 @@ _DOUBTFUL_BRACKET = re.compile(
     r"<(?!t[dh](?: (?:row|col)span=\"?\d+\"?)+>|/?(?:t[drh]|table|p|b|i|br|sup|div|span)>|"
     r"!--|/[a-zA-Z]|(?i:!doctype|\?xml|!\[))"
 )
+_ANY_TAG = re.compile(
+    r"<([a-zA-Z][\w:.-]*+)(?:\s+(?:href|class|id|name|style|download|\w+-[\w-]+)\b|(?<=\w\w)[\s/])[^<>]*+>"
+)
+_SELDOM_CLOSED = frozenset("html body br hr img input meta link col tr td th li dd dt option source".split())
+_STACKED_FRACTION = re.compile(r"(?:(?<=\d)())?<sup>(\d+)</sup>(?:[/⁄]|&frasl;|&#8260;)<sub>(\d+)</sub>")
 _CLOSED = re.compile(r"</([a-zA-Z][\w:.-]*)")
 _MAY_BE_HIDDEN = ("style", "hidden", "<head", "script", "<template", "<datalist", "<dialog", "<rt")
 _RAISED_STYLE = re.compile(r"vertical-align\s*:\s*(super|sub)\b|(?<![\w-])top\s*:\s*(-)[\d.]*[1-9]", re.IGNORECASE)
@@ -47,10 +52,11 @@ def parse_html(html: str) -> Element:
 
 def shown_html(html: str) -> Element:
     """A tree whose `itertext` is what a reader is meant to see."""
-    root = parse_html(_with_brackets_escaped(html))
+    root = parse_html(_with_brackets_escaped(with_plain_fractions(html)))
     if any(map(html.lower().__contains__, _MAY_BE_HIDDEN)):
         remove_hidden(root)
-        _tag_styled_scripts(root)
+        for element in root.xpath("(//span | //font | //a)[@style][not(ancestor::sup or .//sup)]"):
+            element.tag = styled_script(element.get("style"), len("".join(element.itertext()))) or element.tag
     mark_up_inline(root)
     return root
 
@@ -72,6 +78,22 @@ def element_text(cell: Element, line_break: str = " ") -> str:
     return "".join(parts)
 
 
+def with_plain_fractions(html: str) -> str:
+    """A fraction that is built of a raised and a lowered number is no exponent."""
+    if "<sub>" not in html:
+        return html
+    return _STACKED_FRACTION.sub(lambda found: f"{' ' * (found[1] is not None)}{found[2]}/{found[3]}", html)
+
+
+def styled_script(style: str, length: int) -> Script:
+    """Filings and word processors raise a mark by its style. `length` is that of the text."""
+    if not (found := _RAISED_STYLE.search(style)):
+        return ""
+    if found[1]:
+        return "sub" if found[1].lower() == "sub" else "sup"
+    return "sup" if "relative" in style and length <= _LONGEST_MARK else ""
+
+
 def opens_tag(text: str) -> bool:
     """Whether `text` opens with a tag of HTML's own."""
     return (tag := _TAG.match(text)) is not None and tag[1].lower() in _TAGS
@@ -81,29 +103,25 @@ def _with_brackets_escaped(html: str) -> str:
     """Parsers and people write `<LOD` and `a<b` as they are, and an HTML parser would swallow what follows."""
     if not _DOUBTFUL_BRACKET.search(html):
         return html
-    names = _TAGS | set(map(str.lower, set(_CLOSED.findall(html))))
+    closed = _SELDOM_CLOSED | set(map(str.lower, set(_CLOSED.findall(html))))
 
     def escaped(bracket: re.Match[str]) -> str:
         tag = _TAG.match(html, bracket.start())
-        return "<" if tag and (tag["attributes"] or tag[0][-2] == "/" or tag[1].lower() in names) else "&lt;"
+        if tag and (tag["attributes"] or tag[0][-2] == "/" or tag[1].lower() in _TAGS):
+            return "<"
+        tag = tag or _ANY_TAG.match(html, bracket.start())
+        return "<" if tag and tag[1].lower() in closed else "&lt;"
 
     return _DOUBTFUL_BRACKET.sub(escaped, html)
-
-
-def _tag_styled_scripts(root: Element) -> None:
-    """Filings and word processors raise a mark by its style."""
-    for element in root.xpath("(//span | //font | //a)[@style][not(ancestor::sup or .//sup)]"):
-        style = element.get("style")
-        if not (found := _RAISED_STYLE.search(style)):
-            continue
-        if found[1] or ("relative" in style and len("".join(element.itertext())) <= _LONGEST_MARK):
-            element.tag = "sub" if (found[1] or "").lower() == "sub" else "sup"
 
 
 def mark_up_inline(root: Element) -> None:
     """Rewrite formulas, raised marks and form fields in place, so that `itertext` gives the plain text."""
     for element in list(root.iter("math", "mml:math", "m:math", "input", "select")):
         _replace_content(element, _math_text(element) if element.tag.endswith("math") else _field_text(element))
+    for struck in root.iter("del", "s", "strike"):  # An old figure must not run into the one that replaces it.
+        if (struck.text or "")[-1:].isdigit() and (struck.tail or "0")[0].isdigit():
+            set_text(struck, f"{struck.text} ")
     for element in reversed(list(root.iter("sup", "sub"))):
         text, previous = "".join(element.itertext()), element.getprevious()
         if previous is not None and previous.tag == element.tag and not previous.tail:  # One mark in two runs.
@@ -125,7 +143,8 @@ def _math_text(math: Element) -> str:
 
 def _field_text(field: Element) -> str:
     if field.tag == "select":
-        return f" {', '.join(option.text or '' for option in field.xpath('.//option[@selected]'))} "
+        chosen = field.xpath(".//option[@selected]") or field.xpath("(.//option)[1]")
+        return f" {', '.join(option.text or '' for option in chosen)} "
     type = field.get("type", "").lower()
     if type in {"checkbox", "radio"}:
         return f" {UNTICKED if field.get('checked') is None else TICKED} "

@@ -8,10 +8,16 @@ from typing import Any
 from lxml import etree
 
 _NEVER_SHOWN = ("head", "script", "style", "template", "noscript", "datalist", "rp", "rt")
-_DECLARATION = re.compile(r"(?<![\w-])(display|visibility|font-size|opacity)\s*:\s*([\w.%-]+)(\s*!\s*important)?", re.I)
-_MAY_HIDE = re.compile(
-    r"(?:display|visibility)\s*:\s*(?:none|hidden|collapse)|(?:size|opacity)\s*:\s*0(?!\.\d*[1-9])", re.I
+_DECLARATION = re.compile(
+    r"(?<![\w-])(display|visibility|font-size|opacity|left|clip)\s*:\s*([\w.%(-]+)(\s*!\s*important)?", re.I
 )
+_MAY_HIDE = re.compile(
+    r"(?:display|visibility)\s*:\s*(?:none|hidden|collapse)|(?:size|opacity)\s*:\s*0(?!\.\d*[1-9])"
+    r"|left\s*:\s*-\d{3}|clip\s*:\s*rect",
+    re.I,
+)
+_OFF_SCREEN = re.compile(r"-(?:999|\d{4,})(?:px|em)|rect\([01](?:px)?")
+_SHOWN_AGAIN = re.compile(r"visibility\s*:\s*visible", re.I)
 _ZERO = re.compile(r"0+(?:\.0*)?[a-z%]*")
 _HIDDEN_TAG = re.compile(r"\shidden(?:[\s/>]|=(?![\"']?until))|display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _QUOTED_VALUE = re.compile(r"""(?<!style)=\s*(?:"[^"]*"|'[^']*')""", re.I)
@@ -22,7 +28,7 @@ Declaration = tuple[bool, str, str]
 
 def is_hidden_tag(tag: str) -> bool:
     """For an opening tag that stands alone in Markdown."""
-    return _HIDDEN_TAG.search(_QUOTED_VALUE.sub("", tag)) is not None
+    return tag.lower().startswith(("<script", "<style")) or _HIDDEN_TAG.search(_QUOTED_VALUE.sub("", tag)) is not None
 
 
 def remove_hidden(root: Any) -> None:
@@ -37,8 +43,11 @@ def remove_hidden(root: Any) -> None:
     for element in root.xpath("//*[@style]"):
         if element in declared or _MAY_HIDE.search(element.get("style")):
             declared[element] += _declarations(element.get("style"))
+    for drawing in root.xpath("//*[@aria-hidden='true'][../*/math]"):  # KaTeX draws a formula beside its MathML.
+        declared[drawing].append((True, "display", "none"))
     for element, declarations in declared.items():
-        if element.tag not in {"html", "body"}:
+        is_formula = len(element) == 1 and element[0].tag == "math"  # Hidden behind a picture of itself.
+        if element.tag not in {"html", "body"} and not is_formula:
             _hide(element, {name: value for _, name, value in sorted(declarations, key=lambda item: item[0])})
     etree.strip_elements(root, *_NEVER_SHOWN, with_tail=False)
 
@@ -46,11 +55,14 @@ def remove_hidden(root: Any) -> None:
 def _hide(element: Any, style: dict[str, str]) -> None:
     # A container of size or opacity 0 is a trick of layout or animation, which its children or a script undo.
     is_blank = not len(element) and any(_ZERO.fullmatch(style.get(name, "")) for name in ("font-size", "opacity"))
-    if style.get("display") == "none":
+    is_invisible = style.get("visibility") in {"hidden", "collapse"}
+    if style.get("display") == "none" or any(_OFF_SCREEN.fullmatch(style.get(name, "")) for name in ("left", "clip")):
         element.tag = "template"
-    elif is_blank or style.get("visibility") in {"hidden", "collapse"}:  # It keeps its place, which a cell needs.
+    elif is_blank or is_invisible:  # It keeps its place, which a cell needs.
         element.text = None
-        del element[:]
+        element[:] = [inner for inner in element.iterdescendants() if _SHOWN_AGAIN.search(inner.get("style", ""))]
+        for inner in element:
+            inner.tail = None
 
 
 def _declarations(style: str) -> list[Declaration]:

@@ -6,8 +6,9 @@ from itertools import count
 
 from structlift.model import DocumentBuilder, Kind
 from structlift.readers.docx.lines import Line
-from structlift.readers.docx.numbering import Numbering, spelled
+from structlift.readers.docx.numbering import Numbering
 from structlift.readers.docx.package import Package, is_on, value
+from structlift.readers.list_numbers import spelled
 from structlift.readers.tables import Cell, span_of, table_html, table_text
 from structlift.readers.trees import Element
 from structlift.text.captions import label_of
