@@ -136,11 +136,11 @@ def timed(name: str, path: Path) -> tuple[Document, float]:
 
 def main() -> None:
     scores: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in READERS}
+    for name in READERS:  # Imports, and our dictionary, are loaded off the clock.
+        timed(name, DATA / "parsers" / "source-pdf" / "afforestation.pdf")
     with TemporaryDirectory() as folder:
         for path, pages, questions in filings(Path(folder)):
             for name, score in scores.items():
-                if not score:
-                    timed(name, path)  # Imports are off the clock.
                 document, seconds = timed(name, path)
                 score["Filings, CPU ms a page"] += [1000 * seconds / pages] * pages
                 score["Evidence found"] += [one.found for one in find_evidence(document, questions) if one]

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from structlift.model import Box, Style
-from structlift.readers.latex import superscript
 from structlift.readers.pdf.frame import around
 from structlift.readers.pdf.runs import Run
+from structlift.text.typography import off_the_line
 
 FIGURE = re.compile(r"[\W\d]+")
 CURRENCY = frozenset("$€£¥")
@@ -116,14 +116,13 @@ def _with_marks(runs: list[Run]) -> tuple[str, list[Style]]:
             continue
         if mark:
             space = space if text else " "
-            text, mark = _marked(text, mark), ""
-        if not space and text[-1:].isdigit() and run.text[0].isdigit() and _is_lowered(run, base):
-            space = "_"
-        text += space + run.text
+            text, mark = _marked(text, mark, space + run.text), ""
+        is_lowered = not space and _is_lowered(run, base)
+        text += off_the_line(run.text, "sub", text, "") if is_lowered else space + run.text
         styles.append(run.style)
         if (run.style.size or 0) >= 0.9 * (base.style.size or 0) or is_level:
             base = run
-    return (_marked(text, mark) if mark else text), styles or [base.style]
+    return (_marked(text, mark, "") if mark else text), styles or [base.style]
 
 
 def _is_raised(run: Run, base: Run) -> bool:
@@ -141,10 +140,10 @@ def _is_lowered(run: Run, base: Run) -> bool:
     return (run.style.size or 0) < 0.9 * size and run.baseline - base.baseline > 0.08 * size
 
 
-def _marked(text: str, mark: str) -> str:
+def _marked(text: str, mark: str, after: str) -> str:
     if len(mark) > _LONGEST_MARK:
         return text + mark
-    spelt = superscript(mark)
+    spelt = off_the_line(mark, "sup", text, after)
     return (text.rstrip() + spelt if spelt.startswith(" ") else text + spelt).lstrip()
 
 

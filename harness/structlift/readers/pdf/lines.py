@@ -5,7 +5,6 @@ from collections import defaultdict
 from dataclasses import replace
 from itertools import zip_longest
 
-from structlift.readers.latex import superscript
 from structlift.readers.pdf.columns import by_column
 from structlift.readers.pdf.fragments import (
     CURRENCY,
@@ -19,6 +18,7 @@ from structlift.readers.pdf.fragments import (
 from structlift.readers.pdf.marks import MARK
 from structlift.text.captions import is_bare_label
 from structlift.text.numbering import number_end
+from structlift.text.typography import superscript
 
 _BULLET = re.compile(r"[^\w$€£¥]")
 _LONGEST_LABEL, _LONGEST_ROW_LABEL = 24, 70
