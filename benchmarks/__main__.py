@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 BENCHMARKS = """startup answering retrieval tables formulas matching readers pdf
-embedded scale outlines links lift shortcuts""".split()
+embedded scale outlines links lift grading index shortcuts""".split()
 
 
 def main(names: list[str]) -> None:

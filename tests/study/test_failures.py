@@ -42,11 +42,11 @@ def test_a_run_with_unasked_rows_fails_both_gates(tmp_path):
 def unsure_of_odd_questions(monkeypatch):
     """Their replies are guessed to be wrong; the others are surely right."""
 
-    def assess(reply, references, question):
+    def assess(reply, references, question, context):
         is_even = not ("x1" in question or "x3" in question)
         return Assessment(right=is_even, sure=is_even)
 
-    monkeypatch.setattr(asking, "_assessed", assess)
+    monkeypatch.setattr(asking, "assess", assess)
 
 
 @pytest.mark.usefixtures("unsure_of_odd_questions")

@@ -146,6 +146,8 @@ def _show_estimate(plan: "CostEstimate", json: bool) -> None:
         print_json(plan)
         return
     cost = "unknown: set `prompt_price` and `completion_price`" if plan.cost is None else f"at most {plan.cost:,.4f}"
+    if plan.likely_cost is not None:
+        cost = f"about {plan.likely_cost:,.4f}, and {cost}"
     if (plan.cost_if_model_changed or 0) > (plan.cost or 0):
         cost += f", or {plan.cost_if_model_changed:,.4f} if the model has changed since its replies were cached"
     print(f"Prompts:     {plan.prompts:,} ({plan.questions:,} questions, {len(plan.conditions)} conditions)")

@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future
-from functools import lru_cache
 
 from structlift.answering.grading import assess
 from structlift.answering.judge import judge_prompt, read_verdict
@@ -18,7 +17,6 @@ Waiting = tuple[Searched, list[Row], list[tuple[Row, Future[Reply]]]]
 
 # Rows leave in order, so a slow reply holds back the rest; this many may pass it meanwhile.
 _ROWS_AHEAD = 8192
-_assessed = lru_cache(maxsize=256)(assess)  # Conditions often draw the same reply.
 
 
 class Prompts:
@@ -41,24 +39,16 @@ def answer(
 
     def ask(rows: list[Row], searched: Searched) -> Waiting:
         asked = zip(rows, conditions, models, strict=True)
-        return (
-            searched,
-            rows,
-            [(r, model.submit(prompts.of(r, c, searched))) for r, c, model in asked if model and _is_open(r)],
-        )
+        replies = [(r, model.submit(prompts.of(r, c, searched))) for r, c, model in asked if model and _is_open(r)]
+        return searched, rows, replies
 
     def grade_and_refer(searched: Searched, rows: list[Row], replies: list[tuple[Row, Future[Reply]]]) -> Waiting:
+        verdicts = []
         for row, reply in replies:
-            _grade(row, reply.result())
-        return (
-            searched,
-            rows,
-            [
-                (row, judge.submit(judge_prompt(judge_template, row.question, row.reply, row.answers)))
-                for row in rows
-                if judge and row.reply and row.decided_by == "guess"
-            ],
-        )
+            _grade(row, reply.result(), render(searched.texts[row.text], row.context))
+            if judge and row.reply and row.decided_by == "guess":
+                verdicts.append((row, judge.submit(judge_prompt(judge_template, row.question, row.reply, row.answers))))
+        return searched, rows, verdicts
 
     ahead = max(_ROWS_AHEAD // len(conditions), 1)
     asked = _held_back((ask(rows, searched) for searched in documents for rows in searched.rows), ahead)
@@ -82,10 +72,10 @@ def _held_back(items: Iterable[Waiting], most: int) -> Iterator[Waiting]:
     yield from waiting
 
 
-def _grade(row: Row, reply: Reply) -> None:
+def _grade(row: Row, reply: Reply, context: str) -> None:
     row.status, row.detail = reply.status, reply.detail
     if row.status == ANSWERED:
-        found = _assessed(reply.text, tuple(row.answers), question=row.question)
+        found = assess(reply.text, row.answers, question=row.question, context=context)
         row.reply, row.correct, row.decided_by = reply.text, found.right, "rules" if found.sure else "guess"
     elif row.status in NO_ANSWER:
         row.correct, row.decided_by = False, "rules"
