@@ -157,6 +157,7 @@ def test_functions_are_given_what_their_parameters_ask_for(run):
         "async": later,
         "id": lambda asked, which: oracle(asked) if which == f"d{asked[17]}" else [],
         "swapped": lambda doc_id, question, *, top_k: oracle(question)[:top_k],
+        "last": lambda doc_id, asked: oracle(asked),
         "text": lambda question, text: holding(question, text.split("\n\n")),
         "chunks": lambda question, chunks: holding(question, chunks),
         "scored": lambda question: [(Document(oracle(question)[0]), 0.5)],

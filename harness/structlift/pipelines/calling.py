@@ -38,16 +38,16 @@ class Function:
             ) from None
         named = {p.name: _MEANINGS[p.name] for p in parameters if _MEANINGS.get(p.name) in offered}
         if parameters and usual[0] not in named.values():
-            named[parameters[0].name] = usual[0]
+            unnamed = (p for p in parameters if p.name not in named and _is_required(p))
+            named[next(unnamed, parameters[0]).name] = usual[0]
         others = (meaning for meaning in usual if meaning not in named.values())
         self._positional: list[str] = []
         self._keywords: dict[str, str] = {}
         for parameter in parameters:
-            is_required = parameter.default is parameter.empty and parameter.kind is not parameter.VAR_KEYWORD
             meaning = named.get(parameter.name)
             if parameter.kind is parameter.VAR_POSITIONAL:
                 self._positional += [meaning] if meaning else []
-            elif is_required:
+            elif _is_required(parameter):
                 if (meaning := meaning or next(others, None)) is None:
                     names = ", ".join(f"`{_NAMES[meaning].split()[0]}`" for meaning in offered)
                     raise StructliftError(f"nothing is known to pass as `{parameter.name}`; it may take {names}")
@@ -79,7 +79,8 @@ def as_chunker(code: Any) -> Function:
 
 def as_retriever(code: Any, has_chunks: bool) -> Function:
     if method := field_of(code, "retrieve", "invoke", "similarity_search"):
-        code = method if len(_required(method)) > 1 else lambda question: method(question)
+        needs_more = sum(map(_is_required, inspect.signature(method).parameters.values())) > 1
+        code = method if needs_more else lambda question: method(question)
     elif not callable(code):
         code = field_of(code, "search") or code
     retriever = Function(code, ["question", "chunks" if has_chunks else "doc"], list(_NAMES))
@@ -100,9 +101,9 @@ def as_reranker(code: Any) -> Callable[[str, Sequence[Chunk]], list[Chunk]]:
     return rerank
 
 
-def _required(function: Any) -> list[inspect.Parameter]:
-    parameters = inspect.signature(function).parameters.values()
-    return [p for p in parameters if p.default is p.empty and p.kind is p.POSITIONAL_OR_KEYWORD]
+def _is_required(parameter: inspect.Parameter) -> bool:
+    is_variadic = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
+    return parameter.default is parameter.empty and not is_variadic
 
 
 def _reranking(code: Any) -> Any:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any
 
 from structlift.errors import StructliftError
@@ -70,4 +71,4 @@ def _names(item: Any) -> tuple[str, ...]:
     names = [field_of(holder, name) for holder in holders for name in _NAME_FIELDS]
     # A LlamaIndex node's source, live and saved.
     names += [field_of(item, "ref_doc_id"), field_of(field_of(field_of(item, "relationships"), "1"), "node_id")]
-    return tuple(str(name) for name in names if isinstance(name, str | int) and name != "")
+    return tuple(str(name) for name in names if isinstance(name, str | int | PurePath) and name != "")
