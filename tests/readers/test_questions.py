@@ -70,7 +70,7 @@ def test_blank_and_repeated_rows_are_kept_and_rejected_ones_are_not(questions):
     [
         ("q.csv", "id,doc,qeustion,answer\n1,a,?,x", "`qeustion` is not a field. Did you mean 'question'"),
         ("q.jsonl", {"doc": "a", "question": "?", "answer": "x", "evidense": "y"}, "Did you mean 'evidence'"),
-        ("q.jsonl", {"doc": "a", "question": "?"}, "`answer` is missing"),
+        ("q.csv", "question,contexts,answer\n?,['x'],y", "line 2: beside `contexts`, `answer` may be what some system"),
         ("q.csv", "doc,question,answer\n\na,Well, why?,x", "line 3: 4 cells under 3 columns"),
         ("q.csv", 'doc,question,answer\na,"Why?,x\nb,How?,y', "line 2: a quotation mark is not closed"),
         ("q.csv", "doc,question,answer,Answer\n", "'answer' is there 2 times"),
@@ -79,7 +79,7 @@ def test_blank_and_repeated_rows_are_kept_and_rejected_ones_are_not(questions):
         ("q.csv", "doc,question,answer,labelled_by\na,?,x,peple", "Did you mean 'people'"),
         ("q.jsonl", f"{LINE}\n\n{LINE[:-9]}", "line 3: not valid JSON"),
         ("q.jsonl", "[" * 100_000, "nested too deeply"),
-        ("q.xlsx", b"PK\x03\x04", "save the questions as CSV"),
+        ("q.xlsx", b"PK\x03\x04", "cannot be opened as a workbook"),
         ("q.csv", "", "holds no questions"),
         ("q.jsonl", f"// ours\n{LINE}", "line 1: .*no comments"),
         ("q.jsonl", LINE[:-1] + ", }", "remove the comma"),

@@ -13,7 +13,7 @@ from structlift.readers.fences import unfenced
 from structlift.readers.files import File
 
 SEPARATORS = ",;\t|"
-_LINES_ABOVE_HEADER = 50
+LINES_ABOVE_HEADER = 50
 _WHOLE_NUMBER = re.compile(r"([+-]?\d{1,9})(?:[.,]0{0,2})?|(\d{1,3}(?:[, \u00a0\u202f']\d{3}){1,2})")
 
 
@@ -43,7 +43,7 @@ def lines_of(file: File) -> list[str]:
 def find_sheet(file: File, is_header: Callable[[set[str]], bool]) -> Sheet | None:
     """The table under the first line whose column names, with some separator, satisfy `is_header`."""
     lines = lines_of(file)
-    for number, line in enumerate(islice(lines, _LINES_ABOVE_HEADER), 1):
+    for number, line in enumerate(islice(lines, LINES_ABOVE_HEADER), 1):
         for separator in sorted(SEPARATORS, key=line.count, reverse=True):
             names = [name.strip() for name in cells_of(line, separator)]
             if is_header(set(map(column_name, names))):

@@ -1,4 +1,4 @@
-"""Question files: structlift's own fields in JSON Lines, JSON or CSV, and the public question sets."""
+"""Question files: structlift's own fields in JSON, CSV or Excel, other libraries' sets, and public sets."""
 
 from os import PathLike
 from pathlib import Path

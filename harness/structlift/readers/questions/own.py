@@ -5,7 +5,6 @@ import json
 import re
 import warnings
 from collections.abc import Iterable
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, cast, get_args
 
@@ -14,50 +13,38 @@ from structlift.errors import InputError, suggest
 from structlift.model import LabelledBy, Question
 from structlift.readers.fields import is_absent, is_true, refuse_misspelt
 from structlift.readers.markdown import plain_text
+from structlift.readers.questions.columns import FIELDS, field_names
 from structlift.readers.questions.records import Record
-from structlift.readers.sheets import column_name, whole_number
+from structlift.readers.sheets import whole_number
 from structlift.validation import wrong
 
 FORMAT = 1
 
-_FIELDS = ("id", "doc", "question", "answer", "answers", "evidence", "pages", "labelled_by", "rejected")
-_SYNONYMS = {
-    **dict.fromkeys(("document", "doc_id", "doc_name"), "doc"),
-    "question_id": "id",
-    "page": "pages",
-    "labeled_by": "labelled_by",
-}
+_LIST = re.compile(r"""\s*\[\s*(?:["'\[].*|[-\d.,\s]*)\]\s*""", re.DOTALL)
+# NumPy prints a list without commas, and Python would read its strings as one.
+_ITEM = re.compile(r"""('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|\]|\d)(\s+(?=["'\[\d]))?""", re.DOTALL)
 _PAGE_RANGE = re.compile(r"(\d{1,7})(?:\.0+)?(?:-(\d{1,7}))?")
 
 
 def to_questions(path: Path, records: Iterable[Record]) -> list[Question]:
     questions, checked = [], set()
     for number, (place, typed) in enumerate(records, 1):
-        names = _names(tuple(typed))
+        try:
+            names = field_names(tuple(typed))
+        except ValueError as error:
+            raise InputError(path, str(error), place) from None
         if names not in checked:
             checked.add(names)
-            answer = "answers" if "answers" in names else "answer"
-            known = [field for field in _FIELDS if not field.startswith("answer") or field == answer]
-            refuse_misspelt(path, names, known, required=("doc", "question", answer), place=place)
-        fields = dict(zip(names, typed.values(), strict=True))
+            other_spelling = "answer" if "answers" in names else "answers"
+            known = [field for field in FIELDS if field != other_spelling]
+            refuse_misspelt(path, names, known, required=("question",), place=place)
+        fields = {name: value for name, value in zip(names, typed.values(), strict=True) if name}
         if not is_true(fields.get("rejected")):
             try:
                 questions.append(_question(fields, number))
             except ValueError as error:
                 raise InputError(path, str(error), place) from None
     return questions
-
-
-@lru_cache(maxsize=64)
-def _names(typed: tuple[str, ...]) -> tuple[str, ...]:
-    """Known fields in their usual spelling; tags as typed. A synonym beside the field itself is a tag."""
-    plain = list(map(column_name, typed))
-    names: list[str] = []
-    for as_typed, name in zip(typed, plain, strict=True):
-        if _SYNONYMS.get(name, name) not in (*plain, *names):
-            name = _SYNONYMS[name]
-        names.append(name if name in _FIELDS else as_typed.strip())
-    return tuple(names)
 
 
 def _question(fields: dict[str, Any], number: int) -> Question:
@@ -68,9 +55,10 @@ def _question(fields: dict[str, Any], number: int) -> Question:
         del fields["format"]
     answer = fields.get("answer")
     answers = [*(answer if isinstance(answer, list) else [answer]), *listed(fields.get("answers"))]
+    doc, *other_docs = dict.fromkeys(filter(None, (_text(one, "doc") for one in listed(fields.get("doc"))))) or [""]
     return Question(
         _text(fields.get("id"), "id") or str(number),
-        _text(fields["doc"], "doc"),
+        doc,
         _text(fields["question"], "question"),
         tuple(dict.fromkeys(filter(None, map(_answer, answers)))),
         _evidence(listed(fields.get("evidence"))),
@@ -78,9 +66,10 @@ def _question(fields: dict[str, Any], number: int) -> Question:
         {
             name: text
             for name, value in fields.items()
-            if name not in _FIELDS and not isinstance(value, list | dict) and (text := _text(value, name))
+            if name not in FIELDS and not isinstance(value, list | dict) and (text := _text(value, name))
         },
         _labelled_by(_text(fields.get("labelled_by"), "labelled_by").lower()),
+        tuple(other_docs),
     )
 
 
@@ -88,8 +77,8 @@ def listed(value: Any) -> list[Any]:
     """A list, one written inside a cell in JSON's or Python's notation, or a lone value."""
     if isinstance(value, list):
         return value
-    if isinstance(value, str) and re.fullmatch(r"""\s*\[\s*(?:["'\[].*|[-\d.,\s]*)\]\s*""", value, re.DOTALL):
-        for parse in (lambda text: json.loads(text, parse_float=str, parse_int=str), ast.literal_eval):
+    if isinstance(value, str) and _LIST.fullmatch(value):
+        for parse in (lambda text: json.loads(text, parse_float=str, parse_int=str), _python_list):
             try:
                 with warnings.catch_warnings(action="ignore"):
                     if isinstance(parsed := parse(value.strip()), list):
@@ -97,6 +86,10 @@ def listed(value: Any) -> list[Any]:
             except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
                 continue
     return [] if value in (None, "") else [value]
+
+
+def _python_list(text: str) -> Any:
+    return ast.literal_eval(_ITEM.sub(lambda item: item[1] + "," * bool(item[2]), text))
 
 
 def _text(value: Any, name: str) -> str:

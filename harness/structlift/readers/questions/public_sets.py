@@ -1,4 +1,4 @@
-"""OHR-Bench, MMLongBench-Doc and FinanceBench, respelled in structlift's own fields."""
+"""Public question sets, and the peculiar values of libraries' sets, respelled in structlift's own fields."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -17,6 +17,8 @@ _SWALLOWED_START = re.compile(r"[\a\b\f\r\t\v](?=[a-z])")
 _TABLE_MARKUP = re.compile(r"(?<!\\)&|\\(?:multi(?:row|column)|[hc]line)")
 _HALF_ROW_END = re.compile(r"(?<!\\)\\(?=\s|$)")
 _LINE_WITH_CELLS = re.compile(r"\n(?=[^\n]*&)(?!\s*&)")
+_HOP = re.compile(r"^\s*<\d+-hop>")
+_JOINING_BAR = re.compile(r"(?<![ |:-])\|(?![ |:-])")
 _OPENER, _CLOSER = "\\begin{tabular}", "\\end{tabular}"
 
 
@@ -82,9 +84,30 @@ def _financebench(row: Fields) -> Fields:
     } | _tags(row, "company", "question_type", "question_reasoning")
 
 
+def _ragas(row: Fields) -> Fields:
+    """The generator marks the passages of a question that needs several."""
+    passages = [_HOP.sub("", str(passage)) for passage in listed(row.get("reference_contexts"))]
+    return ({"labelled_by": "model"} if row.get("synthesizer_name") else {}) | row | {"reference_contexts": passages}
+
+
+def _deepeval(row: Fields) -> Fields:
+    """Its CSV joins passages with `|`. Those of a Markdown table have a space or a rule beside them."""
+    passages = listed(row.get("context"))
+    is_joined = len(passages) == 1 and passages[0] == row["context"]
+    return row | {"context": _JOINING_BAR.split(str(passages[0]))} if is_joined else row
+
+
+def _llamaindex(row: Fields) -> Fields:
+    author = row.get("reference_answer_by") or row.get("query_by")
+    return {"labelled_by": "model"} | row if isinstance(author, dict) and author.get("type") == "ai" else row
+
+
 # By the keys that tell each set apart.
 _SETS: dict[tuple[str, ...], Callable[[Fields], Fields]] = {
     ("questions", "evidence_page_no"): _ohr_bench,
     ("doc_id", "evidence_pages", "evidence_sources"): _mmlongbench_doc,
     ("financebench_id", "doc_name"): _financebench,
+    ("user_input", "reference_contexts"): _ragas,
+    ("input", "context"): _deepeval,
+    ("query", "query_by"): _llamaindex,
 }

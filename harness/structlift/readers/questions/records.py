@@ -3,15 +3,19 @@
 import json
 from collections import Counter
 from collections.abc import Callable
+from itertools import zip_longest
 from typing import Any, NamedTuple
 
 from structlift.errors import InputError
 from structlift.readers.fences import unfenced
 from structlift.readers.files import File, invalid_json
+from structlift.readers.questions import columns
+from structlift.readers.questions.workbook import tables_of
 from structlift.readers.sheets import column_name, find_sheet, rows_of
 
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, parse_constant=lambda name: None)
-_TELLING_COLUMNS = {"id", "doc", "document", "doc_id", "doc_name", "question", "questions", "answer", "answers"}
+_WRAPPERS = ("questions", "examples", "goldens")
+_WORKBOOK_SIGNS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # The second is an .xls file, or an .xlsx with a password.
 
 
 class Record(NamedTuple):
@@ -20,22 +24,20 @@ class Record(NamedTuple):
 
 
 def read_records(file: File) -> list[Record]:
-    if file.bytes.startswith(b"PK\x03\x04"):
-        raise InputError(file.path, "this is a workbook or an archive; save the questions as CSV UTF-8")
+    if file.bytes.startswith(_WORKBOOK_SIGNS):
+        return _workbook_records(file)
     opens_as_json = file.suffix not in {".csv", ".tsv"} and unfenced(file.text).lstrip().startswith(("{", "["))
     if opens_as_json or file.suffix in {".json", ".jsonl"}:
         return _json_records(file)
-    return sheet_records(file, lambda names: len(names & _TELLING_COLUMNS) > 1, "id, doc, question and answer")
+    return sheet_records(file, columns.is_header, "question and answer")
 
 
-def sheet_records(file: File, is_header: Callable[[set[str]], bool], columns: str) -> list[Record]:
+def sheet_records(file: File, is_header: Callable[[set[str]], bool], wanted: str) -> list[Record]:
     if not file.text.strip():
         return []
     if (sheet := find_sheet(file, is_header)) is None:
-        raise InputError(file.path, f"no header row names the columns {columns}")
-    for name, times in Counter(filter(None, map(column_name, sheet.header))).items():
-        if times > 1:
-            raise InputError(file.path, f"the column {name!r} is there {times} times", f"line {sheet.start - 1}")
+        raise InputError(file.path, f"no header row names the columns {wanted}")
+    _refuse_repeats(file, sheet.header, f"line {sheet.start - 1}")
     records = []
     for place, cells in rows_of(file, sheet):
         if any(cells[len(sheet.header) :]):
@@ -43,9 +45,28 @@ def sheet_records(file: File, is_header: Callable[[set[str]], bool], columns: st
                 f"{len(cells)} cells under {len(sheet.header)} columns; quote any text with {sheet.separator!r} in it"
             )
             raise InputError(file.path, cause, place)
-        cells += [""] * (len(sheet.header) - len(cells))
-        records.append(Record(place, {name: cell for name, cell in zip(sheet.header, cells, strict=False) if name}))
+        records.append(_record(place, sheet.header, cells))
     return records
+
+
+def _workbook_records(file: File) -> list[Record]:
+    records = []
+    for (top, header), *rows in tables_of(file.path):
+        _refuse_repeats(file, header, top)
+        records += [_record(place, header, cells) for place, cells in rows if cells != header]
+    if not records:
+        raise InputError(file.path, "no sheet has questions under a header row with the columns question and answer")
+    return records
+
+
+def _refuse_repeats(file: File, header: list[str], place: str) -> None:
+    for name, times in Counter(filter(None, map(column_name, header))).items():
+        if times > 1:
+            raise InputError(file.path, f"the column {name!r} is there {times} times", place)
+
+
+def _record(place: str, header: list[str], cells: list[str]) -> Record:
+    return Record(place, {name: cell for name, cell in zip_longest(header, cells, fillvalue="") if name})
 
 
 def _json_records(file: File) -> list[Record]:
@@ -60,8 +81,8 @@ def _json_records(file: File) -> list[Record]:
             raise invalid_json(file.path, error) from None
         except RecursionError:
             raise InputError(file.path, "the JSON is nested too deeply", f"line {line}") from None
-        if isinstance(value, dict) and isinstance(listed := value.get("questions"), list) and "answers" not in value:
-            value = listed
+        if isinstance(value, dict) and value.keys().isdisjoint({"answers", "question"}):
+            value = next((value[key] for key in _WRAPPERS if isinstance(value.get(key), list)), value)
         if isinstance(value, list):
             records += [Record(f"item {number}", item) for number, item in enumerate(value, 1)]
         else:
@@ -69,5 +90,7 @@ def _json_records(file: File) -> list[Record]:
         line += text.count("\n", start, position)
     for record in records:
         if not isinstance(record.fields, dict):
-            raise InputError(file.path, "a question must be an object with doc, question and answer", record.place)
+            raise InputError(
+                file.path, "a question must be an object, with fields such as question and answer", record.place
+            )
     return records
