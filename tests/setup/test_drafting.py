@@ -53,6 +53,7 @@ def spoilt(**changes):
 FAULTS = {
     "unreadable": lambda prompt: "I would rather not.",
     "evidence_not_found": spoilt(evidence=lambda prompt: [f"{shown(prompt, 'Passage')[:200]} 9,999"]),
+    "answer_not_in_evidence": spoilt(answer=lambda prompt: "98,765 tonnes"),
     "copied_wording": spoilt(question=lambda prompt: f"Is it so that {sound_draft(prompt)['evidence'][0][:90]}?"),
     "closed_book": spoilt(answer=lambda prompt: "k42"),
     "repeat": spoilt(question=lambda prompt: "Which code is it?"),
@@ -75,6 +76,8 @@ def test_a_dry_run_counts_the_first_drafts_and_asks_nothing(study):
         bill = structlift_json(*command(study, server, "--dry-run"))
         assert (server.prompts, questions_of(study)) == ([], [])
         structlift_json(*command(study, server))
+    assert bill["most_requests"] >= len(server.prompts)
+    assert bill["most_prompt_tokens"] >= sum(len(prompt.encode()) for prompt in server.prompts)
     assert bill["requests"] == sum(map(is_drafting, server.prompts)) == 10
 
 
@@ -93,6 +96,16 @@ def test_a_second_run_asks_only_for_what_is_lacking_and_keeps_edits(study):
         outcome = structlift_json(*command(study, server))
     assert (len(first), outcome["drafted"], len(server.prompts) - asked) == (8, 2, 4)
     assert questions_of(study)[:8] == first
+
+
+def test_nothing_is_drafted_from_a_bibliography(tmp_path):
+    works = "".join(
+        f"Holt, T. ({1900 + n}). On the silting of northern harbours, part {n}. Orle Press.\n\n" for n in range(80)
+    )
+    study = studies.write_study(tmp_path, {"docs/d0.md": f"{studies.document(0)}\n\n## References\n\n{works}"}, [])
+    with ScriptedServer(drafts) as server:
+        structlift_json(*command(study, server))
+    assert not any(prompt.count("Orle Press") > 8 for prompt in server.prompts)
 
 
 def test_drafting_needs_an_endpoint(study):

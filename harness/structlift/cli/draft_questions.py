@@ -51,6 +51,8 @@ def draft_questions(
     with progress("Drafting") as advance:
         outcome = job.run(helper, cache, advance)
     print_json(outcome) if json else _show(outcome)
+    for notice in outcome.notices:
+        say(notice)
     for error in outcome.unreadable.values():
         say(f"Skipped {error}")
     for status, detail in outcome.failure_details.items():
@@ -67,8 +69,9 @@ def _show_estimate(plan: "CostEstimate") -> None:
     print(f"To draft:   {plan.questions:,} questions")
     print(f"Cache hits: {plan.cache_hits:,}")
     print(f"Requests:   {plan.requests:,} first drafts; at most {plan.most_requests:,} with checks and further tries")
-    print(f"Tokens:     about {plan.prompt_tokens:,} in, at most {plan.most_completion_tokens:,} out (first drafts)")
-    print(f"Cost:       {cost} (first drafts)")
+    print(f"Tokens in:  about {plan.prompt_tokens:,} for first drafts; at most {plan.most_prompt_tokens:,} in all")
+    print(f"Tokens out: at most {plan.most_completion_tokens:,}")
+    print(f"Cost:       {cost}")
 
 
 def _show(outcome: "Outcome") -> None:

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 from pydantic import AliasChoices, BaseModel, ConfigDict, Field, ValidationError, field_validator
 
-from structlift.answering.grading import exact_match, token_f1
+from structlift.answering.grading import contains_answer, exact_match, token_f1
 from structlift.answering.grading.overlap import normal_form
 from structlift.authoring.drafting.places import Place
 from structlift.model import Document, Question, Span
@@ -16,14 +16,15 @@ from structlift.recovery.anchoring import Locator
 from structlift.text.folding import fold
 from structlift.text.scripts import weight
 
+# In this order, so that a model writes its question with the evidence and the answer before it.
 SCHEMA = {
     "type": "object",
     "properties": {
-        "question": {"type": "string"},
-        "answer": {"type": "string"},
         "evidence": {"type": "array", "items": {"type": "string"}},
+        "answer": {"type": "string"},
+        "question": {"type": "string"},
     },
-    "required": ["question", "answer", "evidence"],
+    "required": ["evidence", "answer", "question"],
     "additionalProperties": False,
 }
 
@@ -32,6 +33,8 @@ _COPIED_LETTERS = 60
 _COPIED_SHARE = 0.6
 _ALIKE = 0.5
 _MOST_OPENINGS = 200
+LONGEST_QUESTION = 500
+_NAME_OR_NUMBER = re.compile(r"\b(?!The\b|An\b)[A-Z]\w+|\b\d+(?:[.,]\d+)*\b")
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
 
 _Text = Annotated[str, Field(min_length=1, max_length=5_000)]
@@ -40,7 +43,7 @@ _Text = Annotated[str, Field(min_length=1, max_length=5_000)]
 class Draft(BaseModel):
     model_config = ConfigDict(str_strip_whitespace=True)
 
-    question: _Text
+    question: Annotated[str, Field(min_length=1, max_length=LONGEST_QUESTION)]
     answer: _Text
     evidence: list[_Text] = Field(min_length=1, max_length=20, validation_alias=AliasChoices("evidence", "quote"))
 
@@ -79,6 +82,21 @@ def locate_evidence(draft: Draft, place: Place, locator: Locator) -> list[Span] 
             return None
         spans += min(whole, key=lambda located: _distance(located.spans[0], place)).spans
     return list(dict.fromkeys(spans))
+
+
+def is_supported(question: Question) -> bool:
+    """Words may be the model's own, but each name and number of the answer must be in the evidence."""
+    (answer,), evidence = question.answers, "\n".join(question.evidence[0])
+    if contains_answer(evidence, answer, question=question.text) is not False:
+        return True
+    parts = _NAME_OR_NUMBER.findall(answer)
+    return all(contains_answer(f"{evidence}\n{question.text}", part) is not False for part in parts)
+
+
+def gives_itself_away(question: Question) -> bool:
+    """Whether the question holds its own answer, other than as one of two to choose from."""
+    asked, answer = (f" {' '.join(normal_form(text))} " for text in (question.text, question.answers[0]))
+    return answer in asked and " or " not in asked
 
 
 def copies(question: str, evidence: Iterable[str]) -> bool:

@@ -7,7 +7,17 @@ from concurrent.futures import Future
 from dataclasses import dataclass, field
 
 from structlift.answering.grading import grade
-from structlift.authoring.drafting.checks import SCHEMA, Draft, copies, kind_of, locate_evidence, read_drafts, repeats
+from structlift.authoring.drafting.checks import (
+    SCHEMA,
+    Draft,
+    copies,
+    gives_itself_away,
+    is_supported,
+    kind_of,
+    locate_evidence,
+    read_drafts,
+    repeats,
+)
 from structlift.authoring.drafting.places import ATTEMPTS, Place, Prompts, choose_places
 from structlift.authoring.question_file import DRAFT, pages_of
 from structlift.llm import Model, Reply, fill
@@ -21,6 +31,7 @@ from structlift.study.workbench import Workbench
 REASONS = {
     "unreadable": "the reply held no question with an answer and evidence",
     "evidence_not_found": "the evidence is not in the text",
+    "answer_not_in_evidence": "a name or number of the answer is not in the evidence",
     "repeat": "it repeats another",
     "copied_wording": "it copies the evidence's wording",
     "closed_book": "it can be answered closed book",
@@ -64,6 +75,10 @@ class Drafter:
         wanted = self._wanted.items()
         return {id: self._prompts.of(tries[attempt], self._document) for id, tries in wanted if attempt < len(tries)}
 
+    def all_prompts(self) -> Iterator[tuple[int, str]]:
+        """Every draft that may be asked for, with the number of its attempt."""
+        return ((attempt, text) for attempt in range(ATTEMPTS) for text in self.prompts(attempt).values())
+
     def rounds(self, model: Model) -> Iterator[list[Question]]:
         """The questions that each round keeps."""
         for attempt in range(ATTEMPTS):
@@ -99,10 +114,14 @@ class Drafter:
         for draft in drafts:
             if (question := self._as_question(id, draft, place)) is None:
                 self.tally.dropped["evidence_not_found"] += 1
+            elif not is_supported(question):
+                self.tally.dropped["answer_not_in_evidence"] += 1
             elif repeats(question, self._known):
                 self.tally.dropped["repeat"] += 1
             elif copies(question.text, question.evidence[0]):
                 self.tally.dropped["copied_wording"] += 1
+            elif gives_itself_away(question):
+                self.tally.dropped["closed_book"] += 1
             else:
                 self._known.append(question)
                 return question

@@ -7,9 +7,9 @@ from concurrent.futures import ThreadPoolExecutor, as_completed
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from structlift.authoring.drafting.checks import SCHEMA
+from structlift.authoring.drafting.checks import LONGEST_QUESTION, SCHEMA
 from structlift.authoring.drafting.drafter import REASONS, Drafter, Tally, question_id, reply_cap
-from structlift.authoring.drafting.places import ATTEMPTS, Prompts
+from structlift.authoring.drafting.places import Prompts
 from structlift.authoring.question_file import (
     as_text,
     is_editable,
@@ -21,6 +21,7 @@ from structlift.authoring.question_file import (
 )
 from structlift.errors import InputError
 from structlift.llm import Model, ModelSettings, open_model
+from structlift.llm.costs import CostBound, most_tokens
 from structlift.model import Question
 from structlift.readers import pair_ids
 from structlift.retrieval.tokens import count_tokens
@@ -29,6 +30,7 @@ from structlift.study.settings import Study
 from structlift.writing.files import write_atomically
 
 _MOST_DOCUMENTS_AT_ONCE = 32
+_BYTES_A_CHARACTER = 4
 
 
 @dataclass
@@ -46,17 +48,19 @@ class Outcome:
     unreadable: dict[str, str] = field(default_factory=dict)
     requests: int = 0
     cache_hits: int = 0
+    notices: list[str] = field(default_factory=list)
 
 
 @dataclass
 class CostEstimate:
-    """The first drafts. Each may add a closed-book request, and be tried again: `most_requests` allows for both."""
+    """`requests` and `prompt_tokens` are the first drafts'. The rest are bounds, with every check and further try."""
 
     questions: int = 0
     requests: int = 0
     cache_hits: int = 0
     most_requests: int = 0
     prompt_tokens: int = 0
+    most_prompt_tokens: int = 0
     most_completion_tokens: int = 0
     cost: float | None = None
 
@@ -67,6 +71,7 @@ class Job:
             cause = "drafts are added only to JSON Lines in structlift's own fields; give a new --out FILE.jsonl"
             raise InputError(out, cause)
         self._study, self._out, self._count = study, out, per_document
+        self._run = f"draft {out}"  # Resuming into the same file reuses replies without asking again.
         cases, self._prompts = find_cases(study), Prompts(study)
         # A larger sample contains a smaller one.
         drawn = set(sorted(cases, key=lambda id: random.Random(f"{study.seed} sample {id}").random())[:documents])
@@ -82,19 +87,22 @@ class Job:
 
     def estimate(self, settings: ModelSettings, cache: Path | None) -> CostEstimate:
         expected = CostEstimate()
-        with open_model(settings, cache) as model:
+        probe = most_tokens(self._prompts.closed_book) + _BYTES_A_CHARACTER * LONGEST_QUESTION
+        with open_model(settings, cache, run=self._run) as model:
+            bound = CostBound(model)
             for case in self._unfinished():
                 drafter = self._drafter(case)
-                for prompt in drafter.prompts().values() if drafter else ():
-                    expected.questions += 1
-                    if model.is_cached(prompt, SCHEMA, reply_cap(model)):
-                        expected.cache_hits += 1
-                    else:
-                        expected.requests += 1
-                        expected.prompt_tokens += count_tokens(prompt, self._study.tokenizer)
-                        expected.most_completion_tokens += reply_cap(model)
-        expected.most_requests = 2 * ATTEMPTS * expected.questions - expected.cache_hits
-        expected.cost = settings.cost(expected.prompt_tokens, expected.most_completion_tokens)
+                for attempt, prompt in drafter.all_prompts() if drafter else ():
+                    is_cached = bound.add(prompt, SCHEMA, reply_cap(model))
+                    bound.add_unknown(probe)
+                    if attempt == 0:
+                        expected.questions += 1
+                        expected.cache_hits += is_cached
+                        expected.prompt_tokens += 0 if is_cached else count_tokens(prompt, self._study.tokenizer)
+        total = bound.total(reusing=False)
+        expected.requests, expected.most_requests = expected.questions - expected.cache_hits, total.requests
+        expected.most_prompt_tokens, expected.most_completion_tokens = total.prompt_tokens, total.completion_tokens
+        expected.cost = bound.cost(reusing=False)
         return expected
 
     def run(self, settings: ModelSettings, cache: Path | None, progress: Callable[[int, int], None]) -> Outcome:
@@ -103,7 +111,7 @@ class Job:
         threads = ThreadPoolExecutor(min(settings.concurrency // self._count + 2, _MOST_DOCUMENTS_AT_ONCE))
         try:
             # The model closes first, which releases the threads that wait for it.
-            with open_model(settings, cache) as model:
+            with open_model(settings, cache, run=self._run) as model:
                 jobs = [threads.submit(self._draft, case, model) for case in cases]
                 for done, job in enumerate(as_completed(jobs), 1):
                     _add(outcome, *job.result())
@@ -111,7 +119,7 @@ class Job:
         finally:
             threads.shutdown(cancel_futures=True)
         outcome.short = {id: self._lacks(id) for id in self._cases if self._lacks(id)}
-        outcome.unreadable = self._unreadable
+        outcome.unreadable, outcome.notices = self._unreadable, model.notices
         outcome.requests, outcome.cache_hits = model.usage.requests, model.usage.cache_hits
         return outcome
 

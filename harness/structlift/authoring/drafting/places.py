@@ -14,6 +14,7 @@ from structlift.recovery.outline import contents_spans
 from structlift.study.settings import Study
 from structlift.text.folding import fold
 from structlift.text.scripts import weight
+from structlift.text.sections import REFERENCES, section_name
 
 ATTEMPTS = 3
 
@@ -75,15 +76,15 @@ def choose_places(document: Document, overlay: Overlay, count: int, seed: int) -
 
 
 def _pools(document: Document, overlay: Overlay) -> dict[str, list[Place]]:
-    contents = contents_spans(document)
-    passages = [
-        span
-        for span in _passages(document, Span(0, len(document.text)))
-        if not any(listing.start <= (span.start + span.end) // 2 < listing.end for listing in contents)
-    ]
+    contents = [*contents_spans(document), *_bibliographies(document, overlay.sections or ())]
+
+    def is_listing(span: Span) -> bool:
+        return any(listing.start <= (span.start + span.end) // 2 < listing.end for listing in contents)
+
+    passages = [span for span in _passages(document, Span(0, len(document.text))) if not is_listing(span)]
     lookups = [span for span in passages if _is_substantial(document, span)] or passages
     pools = {"lookup": [Place("lookup", span) for span in lookups]}
-    pools["section"] = list(_scoped(document, overlay.sections or ()))
+    pools["section"] = [place for place in _scoped(document, overlay.sections or ()) if not is_listing(place.span)]
     for role in ROLES:
         pools[role] = [
             Place(role, _head(document, item.span), linked=item.spans(role), object=item.object)
@@ -92,6 +93,14 @@ def _pools(document: Document, overlay: Overlay) -> dict[str, list[Place]]:
             if item.spans(role) and (item.span.end > item.span.start or role != "caption")
         ]
     return pools
+
+
+def _bibliographies(document: Document, sections: Sequence[Section]) -> Iterator[Span]:
+    """A question drawn from one is about some other document."""
+    ends = [*(section.span.start for section in sections[1:]), len(document.text)]
+    for section, end in zip(sections, ends, strict=False):
+        if section_name(section.title) in REFERENCES:
+            yield Span(section.span.start, end)
 
 
 def _scoped(document: Document, sections: Sequence[Section]) -> Iterator[Place]:
