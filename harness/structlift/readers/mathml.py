@@ -14,6 +14,7 @@ _ACCENTS = {
     **dict.fromkeys("˙\u0307", "dot"),
     **dict.fromkeys("→\u20d7", "vec"),
 }
+_FENCES = (("open", "("), ("close", ")"))
 _UNSEEN = frozenset({"annotation", "annotation-xml", "mphantom"})
 _SPELLINGS = str.maketrans({"{": r"\{", "}": r"\}", "\u2061": " ", "\u2062": " ", "\u2063": ",", "\u2064": " "})
 # Marks a place where a space is needed if a letter or digit stands on both sides, as in "1 3/4" and "x^2 y".
@@ -59,7 +60,8 @@ def _latex(element: Any) -> str:
         return rf"\sqrt[{bare[1]}]{{{bare[0]}}}"
     if tag == "mfenced":
         inside = (element.get("separators", ",").strip()[:1] or " ").join(bare)
-        return element.get("open", "(").translate(_SPELLINGS) + inside + element.get("close", ")").translate(_SPELLINGS)
+        opener, closer = (element.get(side, usual).translate(_SPELLINGS) for side, usual in _FENCES)
+        return f"{opener}{inside}{closer}"
     if tag == "mtable":
         return r"\begin{matrix}" + r" \\ ".join(bare) + r"\end{matrix}"
     if tag in {"mtr", "mlabeledtr"}:

@@ -7,6 +7,7 @@ from pathlib import Path
 from structlift.readers.files import reading
 from structlift.readers.folders import walk
 from structlift.readers.formats import IMAGE_SUFFIXES, READERS, plugin_suffixes
+from structlift.readers.strays import holds_questions
 
 _NO_DOCUMENT = frozenset(
     ".log .out .err .lock .flag .tmp .bak .db .sqlite .ini .cfg .toml .py .pyc .sh .js .css .woff .woff2 .ttf".split()
@@ -27,9 +28,8 @@ def skipped_files(folder: str | PathLike[str]) -> list[Path]:
     if suffixes & _WITH_PICTURES:
         unread -= IMAGE_SUFFIXES
     read = {stem for _, stem, suffix in names if suffix.lower() in READERS}
-    return sorted(
-        Path(path) for path, stem, suffix in names if suffix.lower() in unread and stem not in read and path not in read
-    )
+    paths = (Path(path) for path, stem, suffix in names if suffix.lower() in unread and read.isdisjoint((stem, path)))
+    return sorted(path for path in paths if not (path.suffix.lower() == ".xlsx" and holds_questions(path)))
 
 
 def skipped_notice(paths: list[Path]) -> str:

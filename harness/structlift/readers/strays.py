@@ -11,10 +11,13 @@ from structlift.readers.formats import reader_for
 MANY_DOCUMENTS = re.compile(
     r'"(?:layout_dets|page_info|full_text)"\s*:|^\s*\{\s*"[^"]+"\s*:\s*\{\s*"(?:title|abstract|qas)"'
 )
-_QUESTION_KEY = r'"questions?"\s*:'
+_QUESTION_KEY = (
+    r'"(?:questions?|user_input|expected_output|actual_output|reference_contexts|reference_answer|query_by)"\s*:'
+)
 _QUESTION_COLUMN = (
-    r'(?i)(?<![^\n\r])(?=(?:[^\n\r]*[,;\t|])?[ "]*(?:questions?|promptid)[ "]*(?![^,;\t|\n\r]))'
-    r'(?:[^\n\r]*[,;\t|])?[ "]*(?:doc|answer|pmcid)'
+    r'(?i)(?<![^\n\r])(?=(?:[^\n\r]*[,;\t|])?[ "]*(?:questions?|promptid|user_input|input|query)[ "]*'
+    r"(?![^,;\t|\n\r]))"
+    r'(?:[^\n\r]*[,;\t|])?[ "]*(?:doc|answer|pmcid|reference|ground_truth|expected_|evidence|context)'
 )
 # Questions, studies, Marker's and dots.ocr's notes, and the copy of a document that Docling writes as YAML.
 _OPENINGS = {
@@ -68,6 +71,10 @@ def is_log(path: str) -> bool:
 def holds_questions(path: Path) -> bool:
     """Whether a file's first bytes are those of a question set and of no document."""
     head, suffix = head_of(path), path.suffix.lower()
+    if suffix == ".xlsx":
+        from structlift.readers.questions import workbook
+
+        return workbook.holds_questions(path)
     if suffix not in {".json", ".jsonl", ".csv", ".tsv"} or MANY_DOCUMENTS.search(head):
         return False
     return re.search(_QUESTION_COLUMN if suffix in {".csv", ".tsv"} else _QUESTION_KEY, head) is not None
