@@ -165,6 +165,7 @@ def test_functions_are_given_what_their_parameters_ask_for(run):
     rerankers = {
         "texts": holding,
         "scores": lambda texts, query: [oracle(query)[0] in text for text in texts],
+        "pairs": lambda q, texts: [(text, float(oracle(q)[0] in text)) for text in texts[-4:] + texts[:-4]],
         "pointers": lambda q, texts: [{"index": texts.index(text), "score": 1.0} for text in holding(q, texts)],
     }
     pipelines = {name: {"retriever": code} for name, code in retrievers.items()}
@@ -301,3 +302,29 @@ def test_a_text_said_to_be_from_another_document_earns_nothing(run):
     rows = run(pipelines={"live": {"retriever": retriever}}).loc["pipeline:live"]
     assert list(rows.evidence_recall) == [float(doc == 1) for doc, _ in ASKED]
     assert rows.unplaced[question(0, 0)["id"]] == 1
+
+
+@pytest.mark.parametrize("scope", ["document", "collection"])
+def test_documents_with_no_words_or_no_spaces(run, tmp_path, scope):
+    sentence = "港口在二零二一年处理了四百万吨货物，比上一年增长了百分之七。"
+    files = {"empty": "", "signs": "? ! ?", "chinese": f"年度报告\n\n{sentence}\n\n展望未来，风险仍然存在。"}
+    (tmp_path / "odd").mkdir()
+    for name, text in files.items():
+        (tmp_path / f"odd/{name}.md").write_text(text, encoding="utf-8")
+    asked = [
+        {"id": id, "doc": id, "question": "港口处理了多少货物？", "answer": "x", "evidence": sentence} for id in files
+    ]
+    pipelines = {
+        "cut": {"chunker": str.splitlines},
+        "live": {"retriever": lambda question: ["", "标题\n" + sentence.replace("，", ",\n")]},
+        "reranked": {"reranker": lambda question, texts: texts},
+    }
+    questions = write_lines(tmp_path / "asked.jsonl", asked)
+    rows = run(
+        documents=tmp_path / "odd",
+        questions=questions,
+        scope=scope,
+        pipelines=pipelines,
+        conditions=["plain", "defaults"],
+    )
+    assert rows.evidence_recall.to_dict() == {(condition, id): float(id == "chinese") for condition, id in rows.index}

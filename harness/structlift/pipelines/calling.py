@@ -1,7 +1,7 @@
 """Calling a chunker, retriever or reranker, be it a plain function or a library's own object."""
 
 import inspect
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from numbers import Integral
 from typing import Any
 
@@ -138,13 +138,21 @@ def _reordered(candidates: Sequence[Chunk], results: list[Any]) -> list[Chunk]:
     positions = [field_of(result, "index", "corpus_id") for result in results]
     if all(isinstance(position, Integral) for position in positions) and not any(map(_has_text, results)):
         return [candidates[position] for position in positions]
+    scores = [result[1] for result in results if _is_scored_text(result)]
+    # Rising scores may be distances, so an order that the reranker made is kept.
+    if len(scores) == len(results) and scores not in (sorted(scores), sorted(scores, reverse=True)):
+        results = sorted(results, key=lambda result: -result[1])
     unused: dict[str, list[Chunk]] = {}
     for candidate in reversed(candidates):
         unused.setdefault(candidate.text, []).append(candidate)
     return [unused[chunk.text].pop() if unused.get(chunk.text) else chunk for chunk in chunks_of(results)]
 
 
-def _has_text(result: Mapping[str, Any]) -> bool:
+def _is_scored_text(result: Any) -> bool:
+    return isinstance(result, tuple | list) and len(result) == 2 and hasattr(result[1], "__float__")
+
+
+def _has_text(result: Any) -> bool:
     return field_of(result, "text", "page_content") is not None
 
 
