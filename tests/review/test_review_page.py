@@ -300,7 +300,8 @@ class TestTwoTabs:
             cases.append(drafts)
         script = """async (cases) => {
             const { merge } = await import("/static/merging.js");
-            const draft = (outline) => ({ outline, links: [], continuations: [], questions: [], signed: {}, origins: {} });
+            const rest = { links: [], continuations: [], questions: [], signed: {}, origins: {} };
+            const draft = (outline) => ({ outline, ...rest });
             return cases.map((outlines) => merge(...outlines.slice(0, 3).map(draft)))
                 .map(({ draft, conflicts }) => [draft.outline, conflicts]);
         }"""

@@ -99,9 +99,9 @@ def own_fields(question: Question) -> dict[str, Any]:
     return {
         "format": FORMAT,
         "id": question.id,
-        "doc": question.doc,
+        "doc": [question.doc, *question.other_docs] if question.other_docs else question.doc,
         "question": question.text,
-        **({"answer": answers[0]} if len(answers) == 1 else {"answers": answers}),
+        **({"answer": answers[0]} if len(answers) == 1 else {"answers": answers} if answers else {}),
         **({"evidence": evidence[0] if len(evidence) == 1 else evidence} if evidence else {}),
         **({"pages": question.pages} if question.pages else {}),
         **question.tags,
