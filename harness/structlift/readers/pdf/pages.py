@@ -4,6 +4,7 @@ import ctypes
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ from structlift.readers.pdf.runs import Fonts, Run, read_runs
 _SMALLEST_PICTURE_SIDE = 40
 _SMALLEST_PICTURE_SHARE = 0.015
 _LARGEST_DRAWING_SHARE = 0.6
-_PICTURES = frozenset({raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM})
+PICTURES = frozenset({raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_FORM})
 _FEWEST_TURNED_CHARACTERS = 12
 _FEWEST_TURNED_ROWS = 3
 
@@ -58,6 +59,12 @@ class TextLayer:
         if self._blanks:
             self.glyphs = on_baselines(self.glyphs, self.handle, self.frame)
             self.frame.mirrored = bool(self.glyphs.are_right_to_left().mean() > 0.4)
+
+    @cached_property
+    def object_kinds(self) -> list[int]:
+        """Whether each thing that the page draws is text, a stroke, an image and so on."""
+        page, count = self._textpage.page, raw.FPDFPage_CountObjects(self._textpage.page)
+        return list(map(calls.object_type, map(calls.page_object, [calls.handle(page)] * count, range(count))))
 
     @property
     def has_turned_text(self) -> bool:
@@ -104,7 +111,7 @@ def read_page(page: Any, text: TextLayer, tagged_tables: list[CellBoxes]) -> Pag
         taken = {part.frame.extra_turns for part in turned}
         runs = [run for run in runs if run.turns not in taken]
     fragments = with_form_values(text.fragments(runs), page, text.frame)
-    pictures = _pictures(page, text.frame)
+    pictures = _pictures(page, text.object_kinds, text.frame)
     for part in turned:  # A browser draws what it turns as a drawing of its own.
         box = part.frame.shown(around(fragment.box for fragment in part.fragments))
         pictures = [one for one in pictures if one.is_image or not holds(text.frame.shown(one.box), box)]
@@ -130,14 +137,12 @@ def _turned(page: Any, runs: list[Run]) -> Iterator[Page]:
                 yield Page(text.frame, fragments)
 
 
-def _pictures(page: Any, frame: Frame) -> list[Picture]:
-    count = raw.FPDFPage_CountObjects(page)
-    kinds = list(map(calls.object_type, map(calls.page_object, [calls.handle(page)] * count, range(count))))
-    if _PICTURES.isdisjoint(kinds):
+def _pictures(page: Any, kinds: list[int], frame: Frame) -> list[Picture]:
+    if PICTURES.isdisjoint(kinds):
         return []
     pictures = []
     for index, kind in enumerate(kinds):
-        if kind in _PICTURES:
+        if kind in PICTURES:
             box = frame.as_read(object_box(raw.FPDFPage_GetObject(page, index), frame))
             share, is_image = area(box) / (frame.width * frame.height), kind == raw.FPDF_PAGEOBJ_IMAGE
             large = min(box[2] - box[0], box[3] - box[1]) >= _SMALLEST_PICTURE_SIDE and share >= _SMALLEST_PICTURE_SHARE

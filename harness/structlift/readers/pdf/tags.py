@@ -14,7 +14,7 @@ from structlift.readers.pdf import calls
 from structlift.readers.pdf.fragments import Fragment
 from structlift.readers.pdf.frame import around
 from structlift.readers.pdf.opening import string_from
-from structlift.readers.pdf.pages import CellBoxes, TextLayer, object_box
+from structlift.readers.pdf.pages import PICTURES, CellBoxes, TextLayer, object_box
 
 _HEADING = re.compile(r"H([1-9]\d?)?")
 _KINDS = {"Table": Kind.TABLE, "Figure": Kind.FIGURE, "Caption": Kind.CAPTION}
@@ -99,26 +99,32 @@ def _walk(tree: Any, page: int) -> Iterator[Tagged]:
 
 def _fill(parts: list[Tagged], page: Any, text: TextLayer) -> None:
     """An element holds no text, only the numbers with which the page marks what belongs to it."""
+    if figures := [part for part in parts if part.kind is Kind.FIGURE]:
+        # A map has thousands of strokes, which are worth measuring only if a caption may be theirs.
+        _place_figures(figures, page, text, with_strokes=any(part.kind is Kind.CAPTION for part in parts))
+    if len(figures) == len(parts):
+        return
     indices = text.glyphs.indices.tolist()
-    drawn, of_glyph = np.unique(
-        list(map(calls.character_object, [text.handle] * len(indices), indices)), return_inverse=True
-    )
+    objects = list(map(calls.character_object, [text.handle] * len(indices), indices))
+    drawn, of_glyph = np.unique(objects, return_inverse=True)
     ids = np.array(list(map(calls.object_content_id, drawn.tolist())), int)[of_glyph]
-    pictures: dict[int, list[Any]] = {}
-    if any(part.kind is Kind.FIGURE for part in parts):
-        for at in range(raw.FPDFPage_CountObjects(page)):
-            picture = raw.FPDFPage_GetObject(page, at)
-            pictures.setdefault(raw.FPDFPageObj_GetMarkedContentID(picture), []).append(picture)
     for part in parts:
-        if part.kind is Kind.FIGURE:
-            shapes = (shape for content_id in set(part.content_ids) for shape in pictures.get(content_id, ()))
-            boxes = [text.frame.as_read(object_box(shape, text.frame)) for shape in shapes]
-        else:
+        if part.kind is not Kind.FIGURE:
             part.lines = text.fragments(text.runs(text.glyphs.pick(np.isin(ids, part.content_ids))))
-            boxes = [line.box for line in part.lines]
-        part.box = text.frame.shown(around(boxes)) if boxes else None
-        if part.has_header and boxes:
-            part.cell_boxes = _cell_boxes(part, ids, text)
+        if part.lines:
+            part.box = text.frame.shown(around(line.box for line in part.lines))
+            part.cell_boxes = _cell_boxes(part, ids, text) if part.has_header else []
+
+
+def _place_figures(figures: list[Tagged], page: Any, text: TextLayer, with_strokes: bool) -> None:
+    shapes: dict[int, list[Any]] = {}
+    for at, kind in enumerate(text.object_kinds):
+        if with_strokes or kind in PICTURES:
+            shape = raw.FPDFPage_GetObject(page, at)
+            shapes.setdefault(raw.FPDFPageObj_GetMarkedContentID(shape), []).append(shape)
+    for figure in figures:
+        own = [object_box(shape, text.frame) for one in set(figure.content_ids) for shape in shapes.get(one, ())]
+        figure.box = text.frame.shown(text.frame.as_read(around(own))) if own else None
 
 
 def _cell_boxes(table: Tagged, ids: NDArray[np.int_], text: TextLayer) -> CellBoxes:
