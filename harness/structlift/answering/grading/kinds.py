@@ -43,12 +43,11 @@ def _change(reply: Reply, reference: Reference) -> Assessment:
 
 def _yes_no(reply: Reply, reference: Reference) -> Assessment:
     wanted, given = stance.verdicts(reference.text.casefold())[0], set(stance.verdicts(reply.lowered))
-    has_reasons = _share(reply, reference) >= _PROSE_SHARE
     if reply.buries(0, reference) or (reply.length > BRIEF and not reply.is_responsive and not given):
-        return WRONG
+        return Assessment(False, sure=reply.is_dump and not (reply.is_responsive and reference.needed))
     if given:
         agrees = given == {wanted} and not _reverses(reply, reference)
-        return Assessment(agrees, sure=not agrees or has_reasons or not reference.needed or reply.length <= BRIEF)
+        return Assessment(agrees, sure=not agrees or _share(reply, reference) > _MOST or reply.length <= BRIEF)
     # With no yes or no, a sentence may repeat the question as a claim or as a denial.
     sentences = [reply.written[one.start : one.stop] for one in split(reply.written, {"stop"})]
     by_weight = [*filter(concludes, sentences[-1:]), *sentences[:1], *sentences[:0:-1]]
@@ -58,7 +57,7 @@ def _yes_no(reply: Reply, reference: Reference) -> Assessment:
             said = {term.key for term in sentence if term.role == "word"}
             turns = any(_OPPOSITES.get(key, set()) & said for key in reply.asked.keys - said)
             return Assessment((denies == turns) == wanted and not _reverses(reply, reference))
-    return Assessment(has_reasons and not reply.abstains)
+    return Assessment(bool(reference.needed) and _share(reply, reference) >= _PROSE_SHARE and not reply.abstains)
 
 
 def _choice(reply: Reply, reference: Reference) -> Assessment:
@@ -192,7 +191,7 @@ def _prose(reply: Reply, reference: Reference) -> Assessment:
 
 def _share(reply: Reply, reference: Reference) -> float:
     distinct = {term.key or term.word: term for term in reference.needed}.values()
-    return sum(bool(reply.find(term)) for term in distinct) / max(len(distinct), 1)
+    return sum(bool(reply.find(term)) for term in distinct) / len(distinct) if distinct else 1
 
 
 def _direction(terms: list[Term]) -> str:

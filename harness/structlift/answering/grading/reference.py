@@ -73,7 +73,8 @@ def _classify(text: str, asked: Asked) -> Reference:
     items = [item for run in split(terms, JOINS) if (item := asked.new(terms[run.start : run.stop]))] or [needed]
     roles = [term.role for term in terms]
     is_sentence = len(terms) > _PHRASE_WORDS and roles.count("filler") >= 2 and roles.count("word") >= 3
-    subject = list(takewhile(lambda term: term in needed and not term.quantity, terms[lowered.startswith("the ") :]))
+    nouns = [term for term in needed if not term.quantity and not (term.role == "word" and term.word.endswith("ed"))]
+    subject = list(takewhile(nouns.__contains__, terms[lowered.startswith("the ") :]))
     longest = max(sum(term.role != "character" for term in item) for item in items)
     kind: Kind = "phrase"
     if stance.abstains(stance.CLAUSE_END.split(lowered)[0]):

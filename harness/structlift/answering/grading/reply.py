@@ -10,7 +10,7 @@ from structlift.answering.grading.reference import Asked, Reference
 from structlift.answering.grading.terms import BREAKS, CONTENT, JOINS, Term, read_terms, split
 
 _FINAL = re.compile(r"(?:^|[.\n] ?)[ #]{0,4}(?:final |short )?answer ?:\s*", re.IGNORECASE)
-_REASONS = re.compile(r"\W*(?:based on|according to|here is|as an ai|to (?:calculate|determine)|(?:yes|no|sure)[,.!])")
+_REASONS = re.compile(r"\W*(?:based on|according to|here is|as an ai|to (?:calc|determ|assess)|(?:yes|no|sure)[,.!])")
 _EXPLAINS = re.compile(r"[a-z]+ \w+ |(?:This|That|These|It|They) |.*\b(?i:answer|context|because|according)\b")
 _ECHO, _ECHO_WORDS = 0.4, 10  # A text with this share of a question's words, of ten at most, speaks to it.
 # In content words: a reply that needs no shape, one that opens with its answer, one that also restates the question,

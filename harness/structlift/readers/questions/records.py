@@ -2,8 +2,9 @@
 
 import json
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import zip_longest
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from structlift.errors import InputError
@@ -69,25 +70,30 @@ def _record(place: str, header: list[str], cells: list[str]) -> Record:
     return Record(place, {name: cell for name, cell in zip_longest(header, cells, fillvalue="") if name})
 
 
-def _json_records(file: File) -> list[Record]:
-    """One value after another, which covers JSON Lines, a JSON list, and objects spread over several lines."""
-    text, records = unfenced(file.text), []
+def json_values(path: Path, text: str, decoder: json.JSONDecoder = _DECODER) -> Iterator[tuple[int, Any]]:
+    """One value after another, each with its line: JSON Lines, one JSON value, or objects spread over several lines."""
     position, line = 0, 1
     while (start := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
         line += text.count("\n", position, start)
         try:
-            value, position = _DECODER.raw_decode(text, start)
+            value, position = decoder.raw_decode(text, start)
         except json.JSONDecodeError as error:
-            raise invalid_json(file.path, error) from None
+            raise invalid_json(path, error) from None
         except RecursionError:
-            raise InputError(file.path, "the JSON is nested too deeply", f"line {line}") from None
+            raise InputError(path, "the JSON is nested too deeply", f"line {line}") from None
+        yield line, value
+        line += text.count("\n", start, position)
+
+
+def _json_records(file: File) -> list[Record]:
+    records = []
+    for line, value in json_values(file.path, unfenced(file.text)):
         if isinstance(value, dict) and value.keys().isdisjoint({"answers", "question"}):
             value = next((value[key] for key in _WRAPPERS if isinstance(value.get(key), list)), value)
         if isinstance(value, list):
             records += [Record(f"item {number}", item) for number, item in enumerate(value, 1)]
         else:
             records.append(Record(f"line {line}", value))
-        line += text.count("\n", start, position)
     for record in records:
         if not isinstance(record.fields, dict):
             raise InputError(
