@@ -66,3 +66,11 @@ def test_a_file_cut_short_is_refused(tmp_path):
         path.write_bytes(content[:length])
         with pytest.raises(InputError, match="cut short"):
             pdf.read(File(path), "a")
+
+
+@pytest.mark.parametrize(("before", "after"), [(b"", bytes(9000)), (b"\xef\xbb\xbf\r\n", b"<html>" * 2000)])
+def test_what_a_download_adds_around_a_file_changes_nothing(tmp_path, before, after):
+    content = sample(path := tmp_path / "a.pdf")
+    clean = pdf.read(File(path), "a")
+    path.write_bytes(before + content + after)
+    assert pdf.read(File(path), "a") == clean

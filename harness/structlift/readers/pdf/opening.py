@@ -14,7 +14,6 @@ from structlift.readers.files import File
 
 # PDFium must never be entered by two threads at once, even for different files.
 _ONE_AT_A_TIME = threading.RLock()
-_LONGEST_TAIL = 4_096
 _LOCKED = (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
 
 
@@ -25,7 +24,7 @@ def opened(file: File) -> Iterator[Any]:
             with pdfium.PdfDocument(file.bytes) as pdf:
                 # PDFium pieces together what it can of half a file, and leaves the rest blank without a word.
                 is_pieced = not pdfium.raw.FPDF_DocumentHasValidCrossReferenceTable(pdf)
-                if is_pieced and b"%%EOF" not in file.bytes[-_LONGEST_TAIL:]:
+                if is_pieced and b"endobj" in file.bytes.rpartition(b"%%EOF")[2]:
                     raise InputError(file.path, "this PDF is damaged or cut short: its end is missing")
                 pdf.init_forms()
                 yield pdf
