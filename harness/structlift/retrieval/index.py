@@ -2,10 +2,10 @@
 
 import threading
 import weakref
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeAlias, cast
 
@@ -53,7 +53,11 @@ class SearchResult:
 
     text: str
     tokens: int
-    passages: list[Passage] = field(repr=False)
+    _passages: Callable[[], Iterable[Passage]] = field(repr=False, compare=False)
+
+    @cached_property
+    def passages(self) -> list[Passage]:
+        return list(self._passages())
 
 
 class Index:
@@ -116,7 +120,7 @@ class Index:
         with self._lock:  # An index is built on first use, and only once.
             by, searcher, overlay = self._whole if doc is None else self._one(self._number(doc))
             [context] = searcher.contexts([question], overlay, search)
-        passages = list(self._passages(context, by))
+        passages = partial(self._passages, context, by)
         return SearchResult(render(searcher.counter.text, context.pieces), context.tokens, passages)
 
     def chunks(self) -> Iterator[dict[str, Any]]:
