@@ -9,7 +9,8 @@ from typing import Any
 
 from structlift.errors import InputError
 from structlift.pipelines.chunks import Chunk, ShapeError, chunk_of, chunks_of, field_of, items_of
-from structlift.readers.files import File, invalid_json
+from structlift.readers.files import File
+from structlift.readers.questions.records import json_values
 
 _QUESTION_FIELDS = ("id", "question_id", "question", "user_input", "query", "input")
 _CONTEXT_FIELDS = ("contexts", "retrieved_contexts", "retrieval_context")
@@ -62,26 +63,12 @@ def _stored_nodes(stored: Mapping[str, Any]) -> list[Any]:
 
 
 def _records(source: Any) -> Iterator[tuple[str, Any]]:
-    for place, value in _values(source) if isinstance(source, Path) else [("", source)]:
+    values = json_values(source, File(source).text, json.JSONDecoder()) if isinstance(source, Path) else [(1, source)]
+    for line, value in values:
         if isinstance(value, list | tuple):
-            yield from ((f"{place} item {number}".strip(), item) for number, item in enumerate(value, 1))
+            yield from ((f"item {number}", item) for number, item in enumerate(value, 1))
         else:
-            yield place, value
-
-
-def _values(path: Path) -> Iterator[tuple[str, Any]]:
-    """One JSON value after another, which covers JSON Lines and a single list or object."""
-    text, decoder, position, line = File(path).text, json.JSONDecoder(), 0, 1
-    while (start := json.decoder.WHITESPACE.match(text, position).end()) < len(text):  # type: ignore[attr-defined]
-        line += text.count("\n", position, start)
-        try:
-            value, position = decoder.raw_decode(text, start)
-        except json.JSONDecodeError as error:
-            raise invalid_json(path, error) from None
-        except RecursionError:
-            raise InputError(path, "the JSON is nested too deeply", f"line {line}") from None
-        yield "" if isinstance(value, list) else f"line {line}", value
-        line += text.count("\n", start, position)
+            yield f"line {line}", value
 
 
 @contextmanager
