@@ -85,6 +85,12 @@ def test_questions_conflict_row_by_row_and_keep_their_other_fields(review, study
     assert (rows[0]["parity"], rows[1]["rejected"]) == ("even", True)
 
 
+def test_a_question_that_names_no_document_is_counted(review, study):
+    with study.with_name("questions.jsonl").open("a") as file:
+        file.write('{"doc": "", "question": "Which gauge is highest?"}\n')
+    assert sum(document["questions"][1] for document in review.get("study")["documents"]) == 7
+
+
 def test_a_bad_edit_changes_nothing(review, study):
     opened = review.get("saved", doc="d0")
     assert review.put("structure", "d0", retitled(opened, "x", outline=[{"level": 0, "title": "x"}]))[0] == 400

@@ -99,8 +99,8 @@ class Questions:
     def _by_document(self, lines: list[str]) -> dict[str, list[_Row]]:
         cases, rows = self._workspace.cases, parse_lines(self._workspace.questions, lines)
         documents = pair_ids((question.doc for _, question, _ in rows), cases)
-        if len(cases) == 1:
-            documents[""] = next(iter(cases))
+        # One that names no document must still be checked and counted somewhere.
+        documents[""] = next(iter(cases))
         found: dict[str, list[_Row]] = defaultdict(list)
         for row in rows:
             if row[1].doc in documents:
@@ -137,7 +137,7 @@ def _shown(row: _Row, lines: list[str], placer: Placer) -> Item:
         "answers": question.answers,
         "evidence": evidence,
         "page": next(iter(question.pages), None),
-        "kind": question.tags.get("kind", ""),
+        "kind": question.tags.get("kind", "" if question.doc else "names no document"),
     }
 
 
