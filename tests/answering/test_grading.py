@@ -13,7 +13,9 @@ from hypothesis import strategies as st
 from structlift.answering.grading import Assessment, assess, contains_answer, exact_match, grade, token_f1
 from structlift.model import UNANSWERABLE
 
-PIECES = "1 2,000 3.5 - ( ) $ % no not yes or and million May twenty 万 三 是 , . than more by fell = A m \n".split(" ")
+PIECES = "1 2,000 3.5 - ( ) $ % no not yes or and million May ten 万 三 是 , . than by fell = A m 1/2/2020 \n".split(
+    " "
+)
 texts = st.text(max_size=40) | st.lists(st.sampled_from(PIECES), max_size=12).map(" ".join)
 amounts = st.decimals(-(10**9), 10**9, places=2).filter(bool)
 names = st.lists(st.sampled_from("Orle Harwick Marn Tessaly Brandt Quill".split()), min_size=3, max_size=5, unique=True)
@@ -169,6 +171,11 @@ def test_listing_candidates_wins_none_of_them(candidates, separator):
 @given(st.lists(st.integers(1, 99), min_size=2, max_size=5, unique=True), st.sampled_from([", ", " or ", "\n", " "]))
 def test_listing_numbers_wins_none_of_them(numbers, separator):
     assert {assess(separator.join(map(str, numbers)), str(one)) for one in numbers} == {SURELY_WRONG}
+
+
+@given(names, st.sampled_from(["It could be {}, {} or {}.", "{} / {} / {}", "{}, {} and {}", "One of: {}; {}; {}"]))
+def test_listing_candidates_in_a_sentence_wins_none_of_them(candidates, form):
+    assert {assess(form.format(*candidates), one, question="Who won?") for one in candidates[:3]} == {SURELY_WRONG}
 
 
 @given(names)

@@ -69,9 +69,7 @@ def same(given: Quantity, wanted: Quantity, scale: float = 1, falling: bool = Fa
 
 def _ratios(given: Quantity, wanted: Quantity, scale: float) -> list[float]:
     """Each factor that may turn the given number into the wanted one's unit and scale."""
-    ratio = given.scale / wanted.scale
-    if given.measure and wanted.measure:
-        ratio *= given.size / wanted.size
+    ratio = given.scale / wanted.scale * (given.size / wanted.size if given.measure and wanted.measure else 1)
     ratios = [ratio] if len({given.measure, wanted.measure} - {""}) < 2 else []
     if {given.measure, wanted.measure} == {"%", ""} and (wanted if given.measure else given).step < 1:
         ratios.append(0.01 if given.measure else 100)
@@ -116,7 +114,7 @@ def _numeral(words: list[str], at: int) -> tuple[Quantity, int] | None:
     if not text.isdecimal():
         text = text.replace(".", "").replace(",", ".") if _DECIMAL_COMMA.fullmatch(text) else text.replace(",", "")
         text = text.replace(" ", "").replace("'", "")
-    if not (found := _NUMERAL.fullmatch(text)):
+    if "/" in below or not (found := _NUMERAL.fullmatch(text)):
         return None
     step = 1e-6 if below else 10.0 ** (int(found[2] or 0) - len(found[1] or ""))
     return Quantity(float(text) / int(below or 1), step), at + 1 + (words[at + 1] in ("st", "nd", "rd", "th"))

@@ -12,6 +12,8 @@ from structlift.answering.grading.terms import BREAKS, CONTENT, JOINS, Term, rea
 _FINAL = re.compile(r"(?:^|[.\n] ?)[ #]{0,4}(?:final |short )?answer ?:\s*", re.IGNORECASE)
 _REASONS = re.compile(r"\W*(?:based on|according to|here is|as an ai|to (?:calc|determ|assess)|(?:yes|no|sure)[,.!])")
 _EXPLAINS = re.compile(r"[a-z]+ \w+ |(?:This|That|These|It|They) |.*\b(?i:answer|context|because|according)\b")
+_LEAD_IN = re.compile(r"^[^,;\0]{0,40}(?:(?:could|might|may) be|answer is|one of|:) (?!one of)")
+_SEPARATORS = {" or ": 1, "; | / ": 2, "\n": 2, ", ": 2, ",? (?:or|and) |, ": 2}  # With the fewest rivals that tell.
 _ECHO, _ECHO_WORDS = 0.4, 10  # A text with this share of a question's words, of ten at most, speaks to it.
 # In content words: a reply that needs no shape, one that opens with its answer, one that also restates the question,
 # and one that also reasons.
@@ -85,15 +87,18 @@ class Reply:
 
     def lists(self, reference: str) -> bool:
         """Whether the reference stands as one item among others that neither explain it nor speak to the question."""
-        is_asked_for = self.is_responsive and self.asked.wants_several
-        for separator in (" or ", "; ", "\n", ", ") if reference in self.text and not is_asked_for else ():
-            parts = [part.strip(". ") for part in self.text.replace(reference, "\0").split(separator)]
-            if "\0" in parts and (others := [part for part in parts if part and "\0" not in part]):
-                may_explain = separator == ", " or (parts[0] == "\0" and separator != " or ")
-                foreign = sum(self._is_foreign(part) and not (may_explain and _EXPLAINS.match(part)) for part in others)
-                is_address = separator == ", " and "where" in self.asked.words
-                if foreign > len(others) / 2 and foreign >= (1 if separator == " or " else 3 if is_address else 2):
-                    return True
+        if reference not in self.text or (self.is_responsive and self.asked.wants_several):
+            return False
+        text = _LEAD_IN.sub("", self.text.replace(reference, "\0"), count=1)
+        for separator, fewest in _SEPARATORS.items():
+            parts = [part.strip(". ") for part in re.split(separator, text)]
+            others = [part for part in parts if part and "\0" not in part] if "\0" in parts else []
+            may_explain = "," in separator or (parts[0] == "\0" and separator != " or ")
+            foreign = sum(self._is_foreign(part) and not (may_explain and _EXPLAINS.match(part)) for part in others)
+            is_address = separator == ", " and parts[0] == "\0" and "where" in self.asked.words
+            is_sentence = "and" in separator and (self.is_responsive or not re.search(" (?:and|or) ", text))
+            if foreign > len(others) / 2 and foreign >= fewest + is_address and not is_sentence:
+                return True
         return False
 
     def _is_foreign(self, text: str) -> bool:

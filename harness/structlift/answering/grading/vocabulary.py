@@ -48,12 +48,10 @@ BACKGROUND = _words("from than versus vs compared against including")  # The fig
 LABELS = _words("""table figure fig page pages p section chapter note appendix equation passage exhibit item clause step
     article version v phase type stage class grade part level tier war""")  # The number after one is a name.
 
-_NUMBERS = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen"
-    " eighteen nineteen,zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
-    " thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth,"
-    "零 一 二 三 四 五 六 七 八 九"
-)
+_NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
+    seventeen eighteen nineteen, zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh
+    twelfth thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth,
+    零 一 二 三 四 五 六 七 八 九"""
 NUMBER_WORDS = {word: value for row in _NUMBERS.split(",") for value, word in enumerate(row.split())} | {"两": 2}
 NUMBER_WORDS |= dict(zip("twenty thirty forty fifty sixty seventy eighty ninety".split(), count(20, 10)))
 MULTIPLIERS = {"十": 10, "hundred": 100, "dozen": 12, "百": 100, "千": 1000}
