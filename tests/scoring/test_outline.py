@@ -1,3 +1,4 @@
+import tracemalloc
 from statistics import fmean
 
 import pytest
@@ -7,10 +8,9 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from structlift import outline_teds
-from structlift.errors import LimitError
 from structlift.model import Heading
 from structlift.readers.catalogue import catalogue
-from structlift.scoring.diff import diff_outlines
+from structlift.scoring.diff import align_outlines, diff_outlines
 
 REPORT = [(1, "Report"), (2, "Scope"), (2, "Method"), (3, "Data"), (2, "Results")]
 outlines = st.lists(st.tuples(st.integers(1, 4), st.text("abc", max_size=4)), max_size=9)
@@ -62,8 +62,22 @@ def test_levels_1_3_2_are_two_children():
 def test_5000_levels():
     chain = [(level, str(level)) for level in range(1, 5001)]
     assert outline_teds(chain, chain[:-1]) == pytest.approx(1 - 1 / 5000)
-    with pytest.raises(LimitError, match="levels"):
-        diff_outlines(chain, chain[:3])
+    assert [change.gold.title for change in diff_outlines(chain, chain[:-1])] == ["5000"]
+
+
+def test_diff_of_6000_headings_under_one_title_needs_little_memory():
+    gold = [(1, "Manual"), *((2 + number % 3, f"Section {number * 7919}") for number in range(6000))]
+    pred = [*gold[:99], *gold[100:3000], (2, gold[3000][1]), *gold[3001:]]
+    diff_outlines(gold[:300], pred[:300])
+    tracemalloc.start()
+    changes = diff_outlines(gold, pred)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert [(change.kind, change.gold.title) for change in changes] == [
+        ("missing", gold[99][1]),
+        ("moved", gold[3000][1]),
+    ]
+    assert peak < 60e6
 
 
 def test_an_ignorable_heading_may_be_present_or_absent():
@@ -105,3 +119,6 @@ def test_diff_accounts_for_every_heading(gold, pred):
     assert len(gold) - kinds.count("missing") == len(pred) - kinds.count("extra")
     assert (not kinds) == (outline_teds(gold, pred) == 1)
     assert not diff_outlines(gold, gold)
+    aligned = align_outlines(gold, pred)
+    assert [row.gold for row in aligned if row.gold is not None] == list(range(len(gold)))
+    assert sorted(row.pred for row in aligned if row.pred is not None) == list(range(len(pred)))

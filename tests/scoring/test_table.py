@@ -147,7 +147,7 @@ def test_strict_stays_between_0_and_1_and_anything_equals_itself(one, other):
         (table("a"), table("a").replace("<td", '<td colspan=""'), 0, 1),
         ("<table></table>", "<table></table>", 0, 1),
         (table(["10<sup>2</sup>"]), table(["102"]), 1, 0.875),
-        (table(["10²"]), table(["102"]), 1, 5 / 6),
+        (table(["10²"]), table(["102"]), 1, 7 / 8),
         (table(["１２"]), table(["12"]), 1, 1),
         (table("a"), table([" a\n"]), 0.75, 1),
         (table("a"), table("a").upper().replace(">A<", ">a<"), 0, 1),

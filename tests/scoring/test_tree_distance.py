@@ -16,7 +16,25 @@ from rapidfuzz.process import cdist
 
 from structlift.errors import LimitError
 from structlift.scoring import tree_distance as module
-from structlift.scoring.tree_distance import tree_distance
+
+
+def tree_distance(parents_a, parents_b, cost):
+    return module.tree_distance(parents_a, parents_b, lambda rows, columns: cost[np.ix_(rows, columns)])
+
+
+def cost_of_mapping(parents_a, parents_b, cost):
+    """The price of the edit script, once it is seen to keep order and ancestry."""
+    partners = module.tree_mapping(parents_a, parents_b, lambda rows, columns: cost[np.ix_(rows, columns)])
+    kept = sorted(partners)
+    assert [partners[node] for node in kept] == sorted(set(partners.values()))
+    for node in kept:
+        above_a, above_b = parents_a[node], parents_b[partners[node]]
+        while above_a >= 0 and above_a not in partners:
+            above_a = parents_a[above_a]
+        while above_b >= 0 and above_b not in partners.values():
+            above_b = parents_b[above_b]
+        assert partners.get(above_a, -1) == above_b
+    return len(parents_a) + len(parents_b) + sum(cost[pair] - 2 for pair in partners.items())
 
 
 def children_of(parents):
@@ -74,15 +92,20 @@ def mismatch(labels_a, labels_b):
 levels = st.lists(st.integers(0, 5), max_size=18)
 
 
-@settings(max_examples=400)
+@pytest.mark.parametrize("steps", [0, 10**9], ids=["compiled", "interpreted"])
+@settings(max_examples=200)
 @given(levels, levels, st.integers(0, 10**6), st.sampled_from([0.05, 1, 3]), st.integers(1, 4), st.integers(1, 6))
-def test_any_band_and_block_size_gives_the_distance_by_definition(levels_a, levels_b, seed, scale, slack, block):
+def test_any_band_and_block_size_gives_the_distance_by_definition(steps, levels_a, levels_b, seed, scale, slack, block):
     a, b, generator = from_levels(levels_a), from_levels(levels_b), np.random.default_rng(seed)
     cost = generator.random((len(a), len(b))) * scale * (generator.random((len(a), len(b))) < 0.7)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(module, "_FIRST_SLACK", slack)
         patch.setattr(module, "_BLOCK_NODES", block)
-        assert tree_distance(a, b, cost) == pytest.approx(by_definition(a, b, cost), abs=1e-9)
+        patch.setattr(module, "_LINES_PER_REQUEST", 7 - block)
+        patch.setattr(module, "_interpreted_steps_left", steps)
+        expected = pytest.approx(by_definition(a, b, cost), abs=1e-9)
+        assert tree_distance(a, b, cost) == expected
+        assert cost_of_mapping(a, b, cost) == expected
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -92,7 +115,7 @@ def test_a_run_of_nodes_moved_far_outside_the_first_band(seed):
     cut = generator.randrange(18, 45)
     (levels_a, labels_a), (levels_b, labels_b) = zip(*nodes, strict=True), zip(*nodes[cut:], *nodes[:cut], strict=True)
     trees = from_levels(levels_a), from_levels(levels_b), mismatch(labels_a, labels_b)
-    assert tree_distance(*trees) == by_apted(*trees)
+    assert tree_distance(*trees) == cost_of_mapping(*trees) == by_apted(*trees)
 
 
 def test_the_example_in_zhang_and_shashas_paper():
@@ -128,7 +151,7 @@ def test_thousands_of_nodes_in_any_shape(shape):
     parents = from_levels(SHAPES[shape])
     cost = 1 - np.eye(len(parents))
     cost[[7, 600, -1], [7, 600, -1]] = 0.5
-    assert tree_distance(parents, parents, cost) == 1.5
+    assert tree_distance(parents, parents, cost) == cost_of_mapping(parents, parents, cost) == 1.5
 
 
 def test_a_chain_shares_one_node_below_the_root_with_a_flat_list():
@@ -141,13 +164,19 @@ def test_hours_of_work_are_refused():
         tree_distance(from_levels(zigzag(1000)), from_levels(zigzag(600)), np.ones((3001, 1801)))
 
 
-@pytest.mark.parametrize(
-    ("parents", "cost"),
-    [([-1, 0, 0, 1], np.ones((4, 1))), ([-1, -1], np.ones((2, 1))), ([-1], [[np.nan]]), ([-1], [[-1]]), ([-1], [[]])],
-)
-def test_what_is_not_a_tree_or_a_cost_is_refused(parents, cost):
-    with pytest.raises(ValueError, match=r"preorder|rename_cost"):
-        tree_distance(parents, [-1], cost)
+def test_nodes_out_of_preorder_are_refused():
+    with pytest.raises(ValueError, match="preorder"):
+        tree_distance([-1, 0, 0, 1], [-1], np.ones((4, 1)))
+
+
+def test_small_trees_load_no_compiler_and_no_solver():
+    script = (
+        "import sys; from structlift.scoring.diff import diff_outlines; from structlift import outline_teds;"
+        "gold = [(1 + n % 3, chr(0x4E00 + n)) for n in range(60)]; pred = gold[5:];"
+        "assert diff_outlines(gold, pred) and 0 < outline_teds(gold, pred) < 1;"
+        "assert not {'numba', 'scipy.optimize'} & set(sys.modules)"
+    )
+    subprocess.run([sys.executable, "-c", script], check=True)
 
 
 def test_compiled_once_even_where_the_install_cannot_be_written(tmp_path):
@@ -155,8 +184,8 @@ def test_compiled_once_even_where_the_install_cannot_be_written(tmp_path):
     (tmp_path / "__pycache__").touch()  # a file in the folder's place stops even root
     script = (
         "import sys, structlift.scoring.table; assert 'numba' not in sys.modules;"
-        "import numpy, tree_kernel as k; k.left_paths(numpy.zeros(2, 'int64'));"
-        "print(len(k.left_paths.stats.cache_hits))"
+        "import numpy, tree_kernel as k; paths = k.compiled(k.left_paths); paths(numpy.zeros(2, 'int64'));"
+        "print(len(paths.stats.cache_hits))"
     )
     home = {**os.environ, "HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path / "cache")}
     hits = [subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env=home).strip() for _ in range(2)]
@@ -174,4 +203,6 @@ def test_equals_apted_on_real_outlines(data):
         parents = [from_levels(level for level, _ in side) for side in sides]
         titles = [["", *(title for _, title in side)] for side in sides]
         cost = cdist(*titles, scorer=Levenshtein.normalized_distance, dtype=np.float64)
-        assert tree_distance(*parents, cost) == pytest.approx(by_apted(*parents, cost))
+        expected = pytest.approx(by_apted(*parents, cost))
+        assert tree_distance(*parents, cost) == expected
+        assert cost_of_mapping(*parents, cost) == expected

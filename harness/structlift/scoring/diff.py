@@ -1,97 +1,94 @@
 """How two outlines differ, from the edit mapping of their trees."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Literal
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
 
 import numpy as np
-from apted import APTED, Config
 from rapidfuzz.distance import LCSseq
 
-from structlift import limits
 from structlift.model import Heading, parents
-from structlift.scoring.outline import SAME_TITLE, Outline, as_headings, depths, titles
-from structlift.scoring.pairing import Costs, assign_within, ned_matrix, unpaired
+from structlift.scoring.outline import SAME_TITLE, Outline, as_headings, titles
+from structlift.scoring.pairing import Costs, ned, ned_matrix, pair_alike, unpaired
+from structlift.scoring.tree_distance import tree_mapping
+from structlift.scoring.tree_kernel import Indices
 
-# apted is many times faster on whole numbers.
-_UNIT = 100
+ChangeKind = Literal["missing", "extra", "renamed", "moved"]
+
+_DEARER_THAN_REPLACING = 3.0
 
 
 @dataclass(frozen=True, slots=True)
 class Change:
     """A heading has moved when it has another parent, or another place among its siblings."""
 
-    kind: Literal["missing", "extra", "renamed", "moved"]
+    kind: ChangeKind
     gold: Heading | None
     pred: Heading | None
+
+
+class Aligned(NamedTuple):
+    """A heading's index in each outline that has it, and how it changed."""
+
+    gold: int | None
+    pred: int | None
+    changes: tuple[ChangeKind, ...]
 
 
 def diff_outlines(gold: Outline, pred: Outline) -> list[Change]:
     """The changes in reading order. A heading that was both moved and renamed is listed twice."""
     wanted, given = as_headings(gold), as_headings(pred)
-    distances = ned_matrix(titles(wanted), titles(given))
-    partners = _edit_mapping(wanted, given, distances)
+    return [
+        Change(kind, None if row is None else wanted[row], None if column is None else given[column])
+        for row, column, changes in align_outlines(wanted, given)
+        for kind in changes
+    ]
+
+
+def align_outlines(gold: Outline, pred: Outline) -> list[Aligned]:
+    """Every heading of both outlines once, in the gold's order. An extra one follows the prediction before it."""
+    wanted, given = as_headings(gold), as_headings(pred)
+    gold_titles, pred_titles = titles(wanted), titles(given)
+    partners = _edit_mapping(wanted, given, gold_titles, pred_titles)
     # An edit mapping keeps order and ancestry, so it shows a moved heading as deleted here and inserted there.
     deleted, inserted = unpaired(partners.items(), len(wanted), len(given))
-    for row, column in assign_within(distances[np.ix_(deleted, inserted)], SAME_TITLE):
+    for row, column in pair_alike([gold_titles[i] for i in deleted], [pred_titles[i] for i in inserted], SAME_TITLE):
         partners[deleted[row]] = inserted[column]
     moved = _moved(wanted, given, partners)
 
-    placed: list[tuple[int, Change]] = []
-    for index, heading in enumerate(wanted):
-        if index not in partners:
-            placed.append((index, Change("missing", heading, None)))
-            continue
-        if distances[index, partners[index]]:
-            placed.append((index, Change("renamed", heading, given[partners[index]])))
-        if index in moved:
-            placed.append((index, Change("moved", heading, given[partners[index]])))
+    placed: list[tuple[int, Aligned]] = []
+    for index, title in enumerate(gold_titles):
+        partner = partners.get(index)
+        applies: dict[ChangeKind, bool] = {
+            "missing": partner is None,
+            "renamed": partner is not None and title != pred_titles[partner],
+            "moved": index in moved,
+        }
+        placed.append((index, Aligned(index, partner, tuple(kind for kind in applies if applies[kind]))))
     origins, place = {after: before for before, after in partners.items()}, -1
-    for index, heading in enumerate(given):
+    for index in range(len(given)):
         place = origins.get(index, place)
         if index not in origins:
-            placed.append((place, Change("extra", None, heading)))
-    return [change for _, change in sorted(placed, key=lambda item: item[0])]
+            placed.append((place, Aligned(None, index, ("extra",))))
+    return [aligned for _, aligned in sorted(placed, key=lambda item: item[0])]
 
 
-@dataclass(eq=False)
-class _Node:
-    index: int
-    children: list["_Node"] = field(default_factory=list)
-
-
-class _Costs(Config):  # type: ignore[misc]
-    def __init__(self, renames: list[list[int]]) -> None:
-        self.renames = renames
-
-    def delete(self, node: _Node) -> int:
-        return _UNIT
-
-    insert = delete
-
-    def rename(self, gold: _Node, pred: _Node) -> int:
-        return self.renames[gold.index][pred.index]
-
-
-def _tree(headings: Sequence[Heading]) -> _Node:
-    limits.require_within(max(depths(headings), default=0), limits.NESTING, "levels in an outline to compare")
-    nodes = [_Node(index) for index in range(len(headings) + 1)]
-    for index, parent in enumerate(parents(heading.level for heading in headings)):
-        nodes[parent + 1].children.append(nodes[index + 1])
-    return nodes[0]
-
-
-def _edit_mapping(gold: Sequence[Heading], pred: Sequence[Heading], distances: Costs) -> dict[int, int]:
+def _edit_mapping(
+    gold: Sequence[Heading], pred: Sequence[Heading], gold_titles: list[str], pred_titles: list[str]
+) -> dict[int, int]:
     # A title that is found elsewhere has moved: renaming it into whatever took its place is ruled out.
-    found_elsewhere = np.zeros(distances.shape, bool)
-    for row, column in assign_within(distances, SAME_TITLE):
-        found_elsewhere[row] |= distances[row] > distances[row, column]
-        found_elsewhere[:, column] |= distances[:, column] > distances[row, column]
-    renames = np.pad(np.where(found_elsewhere, 3, distances), (1, 0), constant_values=3)
-    renames[0, 0] = 0
-    costs = _Costs(np.ceil(renames * _UNIT).astype(int).tolist())
-    mapping = APTED(_tree(gold), _tree(pred), costs).compute_edit_mapping()
-    return {before.index - 1: after.index - 1 for before, after in mapping if before and after and before.index}
+    gold_nearest, pred_nearest = np.ones(len(gold)), np.ones(len(pred))
+    for row, column in pair_alike(gold_titles, pred_titles, SAME_TITLE):
+        gold_nearest[row] = pred_nearest[column] = ned(gold_titles[row], pred_titles[column])
+    wanted, given = np.array(gold_titles, object), np.array(pred_titles, object)
+
+    def rename_costs(rows: Indices, columns: Indices) -> Costs:
+        costs = ned_matrix(wanted[rows], given[columns])
+        costs[costs > np.minimum.outer(gold_nearest[rows], pred_nearest[columns])] = _DEARER_THAN_REPLACING
+        return costs
+
+    gold_parents, pred_parents = (parents(heading.level for heading in side) for side in (gold, pred))
+    return tree_mapping(gold_parents, pred_parents, rename_costs)
 
 
 def _moved(gold: Sequence[Heading], pred: Sequence[Heading], partners: dict[int, int]) -> set[int]:

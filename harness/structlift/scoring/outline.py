@@ -2,8 +2,11 @@
 
 from collections.abc import Collection, Iterable, Sequence
 
+import numpy as np
+
 from structlift.model import Heading, parents
-from structlift.scoring.pairing import assign_within, ned_matrix
+from structlift.scoring.pairing import ned_matrix, pair_alike
+from structlift.scoring.tree_distance import tree_distance
 from structlift.text.typography import strict_title
 
 Outline = Iterable[Heading | tuple[int, str]]
@@ -18,7 +21,7 @@ def outline_teds(gold: Outline, pred: Outline, *, excuse_ignorable: bool = True)
     ignorable = {index for index, heading in enumerate(gold_headings) if heading.ignorable}
     if not (excuse_ignorable and ignorable):
         return score
-    pairs = assign_within(ned_matrix(titles(gold_headings), titles(pred_headings)), SAME_TITLE)
+    pairs = pair_alike(titles(gold_headings), titles(pred_headings), SAME_TITLE)
     found = {pred_index for gold_index, pred_index in pairs if gold_index in ignorable}
     return max(score, _teds(_without(gold_headings, ignorable), _without(pred_headings, found)))
 
@@ -41,17 +44,11 @@ def depths(headings: Sequence[Heading], skipped: Collection[int] = ()) -> list[i
 
 def outline_distance(gold: Sequence[Heading], pred: Sequence[Heading]) -> float:
     """The edit distance of the two trees, each under a root, with titles taken as they are."""
-    gold_parents, pred_parents = (
-        [-1, *(parent + 1 for parent in parents(heading.level for heading in side))] for side in (gold, pred)
-    )
-    gold_titles, pred_titles = (["", *(heading.title for heading in side)] for side in (gold, pred))
-    if not gold or not pred or (gold_parents, gold_titles) == (pred_parents, pred_titles):
-        return abs(len(gold) - len(pred))
-    from structlift.scoring.tree_distance import tree_distance
-
-    rename_cost = ned_matrix(gold_titles, pred_titles)
-    rename_cost[0, 1:] = rename_cost[1:, 0] = 1
-    return tree_distance(gold_parents, pred_parents, rename_cost)
+    gold_parents, pred_parents = (parents(heading.level for heading in side) for side in (gold, pred))
+    wanted, given = (np.array([heading.title for heading in side], object) for side in (gold, pred))
+    if gold_parents == pred_parents and np.array_equal(wanted, given):
+        return 0
+    return tree_distance(gold_parents, pred_parents, lambda rows, columns: ned_matrix(wanted[rows], given[columns]))
 
 
 def _teds(gold: Sequence[Heading], pred: Sequence[Heading]) -> float:

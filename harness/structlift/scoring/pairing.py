@@ -10,6 +10,7 @@ from rapidfuzz.process import cdist, cpdist
 from structlift.scoring.neighbours import Indices, neighbours
 
 Costs = NDArray[np.float64]
+Texts = Sequence[str] | NDArray[np.object_]
 Pairs = list[tuple[int, int]]
 
 # Up to these products of the two sides' texts and characters, every pair is compared: about 30 pages a side.
@@ -21,7 +22,7 @@ _TEXTS_PER_STRETCH = 100
 ned = Levenshtein.normalized_distance
 
 
-def ned_matrix(gold: Sequence[str], pred: Sequence[str]) -> Costs:
+def ned_matrix(gold: Texts, pred: Texts) -> Costs:
     """Edit distances over the longer length, a row for each gold text."""
     return np.asarray(cdist(gold, pred, scorer=ned, dtype=np.float64)).reshape(len(gold), len(pred))
 
@@ -42,8 +43,19 @@ def assign_within(costs: Costs, limit: float) -> Pairs:
     rows, columns = np.flatnonzero(allowed.any(1)), np.flatnonzero(allowed.any(0))
     apart = np.subtract.outer(rows / max(costs.shape[0] - 1, 1), columns / max(costs.shape[1] - 1, 1))
     within = np.ix_(rows, columns)
-    pairs = assign(np.where(allowed[within], costs[within] + 1e-6 * apart**2, limit + 1e-3))
+    ranked = np.where(allowed[within], costs[within] + 1e-6 * apart**2, limit + 1e-3)
+    pairs = _uncontested(ranked) or assign(ranked)
     return [(int(rows[row]), int(columns[column])) for row, column in pairs if allowed[rows[row], columns[column]]]
+
+
+def _uncontested(costs: Costs) -> Pairs:
+    """The cheapest pairing, if all of one side can have their first choice. The solver takes 0.5 s to import."""
+    if costs.size:
+        if len(set(columns := costs.argmin(1).tolist())) == len(columns):
+            return list(enumerate(columns))
+        if len(set(rows := costs.argmin(0).tolist())) == len(rows):
+            return sorted((row, column) for column, row in enumerate(rows))
+    return []
 
 
 def is_small(gold: Sequence[str], pred: Sequence[str]) -> bool:

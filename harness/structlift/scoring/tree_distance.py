@@ -1,4 +1,4 @@
-"""Exact edit distance between ordered trees. Inserting or deleting a node costs 1.
+"""Exact edit distance between ordered forests, and a mapping that reaches it. Inserting or deleting a node costs 1.
 
 A mapping that pairs the first p nodes of one forest with the first q of the other, in postorder, inserts or deletes
 at least |q - p| of them and |(m - q) - (n - p)| of the rest. So once a mapping of cost U is known, a better one lies
@@ -8,70 +8,136 @@ within a band of about U diagonals. The band starts narrow and widens until it h
 from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from structlift import limits
+from structlift.scoring.tree_kernel import (
+    Floats,
+    Function,
+    Indices,
+    compiled,
+    interpreted,
+    left_paths,
+    sweep_trees,
+    trace_mapping,
+)
 
-Indices = NDArray[np.int64]
-RenameCosts = Callable[[slice, slice], NDArray[np.float64]]
+# Each gives a row for each of some nodes of A and a column for each of some nodes of B. No cost is negative.
+RenameCosts = Callable[[Indices, Indices], Floats]
+PostorderCosts = Callable[[slice, slice], Floats]
 
 _FIRST_SLACK = 16
 _BLOCK_NODES = 96
+_LINES_PER_REQUEST = 256
+_SMALL_PAIRS = 40_000
+# Loading numba takes about as long as two million steps of Python.
+_interpreted_steps_left = 500_000
 
 
-def tree_distance(parents_a: Sequence[int], parents_b: Sequence[int], rename_cost: ArrayLike) -> float:
-    """Nodes are in preorder, the root first with parent -1. `rename_cost[i, j]` is not negative."""
-    cost = np.asarray(rename_cost, dtype=np.float64)
-    if not len(parents_a) or not len(parents_b):
-        return float(len(parents_a) + len(parents_b))
-    if cost.shape != (len(parents_a), len(parents_b)) or not cost.min() >= 0:
-        raise ValueError("rename_cost needs a row per node of A, a column per node of B, and no negative or NaN")
+def tree_distance(parents_a: Sequence[int], parents_b: Sequence[int], rename_costs: RenameCosts) -> float:
+    """Nodes are in preorder, and a root has parent -1."""
+    return _in_cheaper_order(parents_a, parents_b, rename_costs)[0].distance()
+
+
+def tree_mapping(parents_a: Sequence[int], parents_b: Sequence[int], rename_costs: RenameCosts) -> dict[int, int]:
+    """The partners in B of the nodes of A that a cheapest edit script keeps."""
+    forests, order_a, order_b = _in_cheaper_order(parents_a, parents_b, rename_costs)
+    return {int(order_a[node]): int(order_b[partner]) for node, partner in enumerate(forests.mapping()) if partner >= 0}
+
+
+class Forests:
+    """Two forests, given as subtree sizes in postorder.
+
+    Costs are asked for a few nodes of A at a time, and only near the diagonal, so the whole matrix need never exist.
+    """
+
+    def __init__(self, sizes_a: Indices, sizes_b: Indices, rename_costs: PostorderCosts) -> None:
+        self._count_a, self._count_b, self._rename_costs = len(sizes_a), len(sizes_b), rename_costs
+        self._first_a, self._first_b = (np.arange(1, len(sizes) + 1) - sizes for sizes in (sizes_a, sizes_b))
+        self._is_small = self._count_a * self._count_b <= _SMALL_PAIRS
+        paths = self._kernel(left_paths)
+        (self._tops_a, self._level_a), (self._tops_b, _) = paths(self._first_a), paths(self._first_b)
+        self._scratch = np.empty((self._level_a.max(initial=0) + 1, self._count_b + 1))
+        self._spare_row = np.empty(self._count_b + 1)
+
+    def distance(self) -> float:
+        return self._widened()[0]
+
+    def mapping(self) -> Indices:
+        """For each node of A, its partner in B or -1."""
+        partners = np.full(self._count_a, -1)
+        if self._count_a and self._count_b:
+            low, high = self._band(self._widened()[1])
+            lefts, spent = self._sweep(0, self._count_a, low, high, np.zeros(self._count_b + 1))
+            trees, choices = (self._first_a, self._level_a, self._first_b), np.empty(spent.shape, np.uint8)
+            trace = self._kernel(trace_mapping)
+            trace(*trees, lefts, spent, low, high, self._spare_row, self._scratch, choices, partners)
+        return partners
+
+    def _widened(self) -> tuple[float, int]:
+        """The distance, and the slack of a band that holds a cheapest mapping."""
+        count_a, count_b = self._count_a, self._count_b
+        if not count_a or not count_b:
+            return float(count_a + count_b), 0
+        blocks = list(_blocks(self._first_a))
+        is_one_block = len(blocks) == 1 and count_a <= 2 * _BLOCK_NODES
+        slack = count_a if is_one_block and not self._is_interpreted else _FIRST_SLACK
+        while True:
+            low, high = self._band(slack)
+            row = np.zeros(count_b + 1)
+            for start, stop in blocks:
+                self._sweep(start, stop, low, high, row)
+            distance = max(count_a + count_b - float(row[-1]), 0.0)
+            enough = min(int(distance - abs(count_b - count_a)) // 2, count_a, count_b)
+            if enough <= slack:
+                return distance, max(enough, 1)
+            slack = enough if enough <= 32 * slack else 8 * slack
+
+    def _band(self, slack: int) -> tuple[int, int]:
+        """The first and last diagonal of a pass, whose work is counted here."""
+        global _interpreted_steps_left
+        surplus = self._count_b - self._count_a
+        low, high = min(surplus, 0) - slack, max(surplus, 0) + slack
+        if self._is_interpreted or self._count_a * self._count_b > 500_000 or len(self._scratch) > 20:
+            steps = _steps(self._first_a, self._tops_a, self._first_b, self._tops_b, low, high)
+            limits.require_within(steps, limits.TREE_STEPS, "steps to compare two trees")
+            _interpreted_steps_left -= steps
+        return low, high
+
+    def _sweep(self, start: int, stop: int, low: int, high: int, row: Floats) -> tuple[Indices, Floats]:
+        lines = min(stop - start, _LINES_PER_REQUEST)
+        width = min(lines + high - low, self._count_b)
+        limits.require_within((stop - start) * width, limits.TREE_PAIRS, "pairs of nodes in two branches")
+        lefts, cost = np.empty(stop - start, np.int64), np.empty((stop - start, width))
+        for top in range(start, stop, lines):
+            part = slice(top - start, top - start + lines)
+            lefts[part] = left = min(max(top + low, 0), self._count_b - width)
+            cost[part] = self._rename_costs(slice(top, min(top + lines, stop)), slice(left, left + width))
+        trees = self._first_a, self._tops_a, self._level_a, self._first_b, self._tops_b
+        self._kernel(sweep_trees)(*trees, start, lefts, cost, low, high, row, self._spare_row, self._scratch)
+        return lefts, cost
+
+    @property
+    def _is_interpreted(self) -> bool:
+        return self._is_small and _interpreted_steps_left > 0
+
+    def _kernel(self, function: Function) -> Function:
+        global _interpreted_steps_left
+        if self._is_interpreted:
+            return interpreted(function)
+        _interpreted_steps_left = 0
+        return compiled(function)
+
+
+def _in_cheaper_order(
+    parents_a: Sequence[int], parents_b: Sequence[int], rename_costs: RenameCosts
+) -> tuple[Forests, Indices, Indices]:
+    """Mirroring both forests keeps the distance, and turns the worst shape for the recurrence into the best."""
     (sizes_a, orders_a), (sizes_b, orders_b) = _postorders(parents_a), _postorders(parents_b)
-    # Mirroring both trees keeps the distance, and turns the worst shape for the recurrence into the best.
     order_a, order_b = min(
         zip(orders_a, orders_b, strict=True), key=lambda pair: _weight(sizes_a[pair[0]]) * _weight(sizes_b[pair[1]])
     )
-    if cost[0, 0] == 0:  # some best mapping pairs the roots
-        order_a, order_b = order_a[:-1], order_b[:-1]
-    return forest_distance(
-        sizes_a[order_a], sizes_b[order_b], lambda rows, columns: cost[np.ix_(order_a[rows], order_b[columns])]
-    )
-
-
-def forest_distance(sizes_a: Indices, sizes_b: Indices, rename_costs: RenameCosts) -> float:
-    """The distance between forests given as subtree sizes in postorder.
-
-    `rename_costs(rows, columns)` gives a fresh array for those nodes. It is asked for a few trees of A at a time, and
-    only near the diagonal, so the whole matrix need never exist.
-    """
-    count_a, count_b = len(sizes_a), len(sizes_b)
-    if not count_a or not count_b:
-        return float(count_a + count_b)
-    from structlift.scoring.tree_kernel import left_paths, sweep_trees
-
-    first_a, first_b = np.arange(1, count_a + 1) - sizes_a, np.arange(1, count_b + 1) - sizes_b
-    (tops_a, level_a), (tops_b, _) = left_paths(first_a), left_paths(first_b)
-    scratch = np.empty((level_a.max() + 2, count_b + 1))
-    blocks = list(_blocks(first_a))
-    surplus = count_b - count_a
-    slack = _FIRST_SLACK if len(blocks) > 1 or count_a > 2 * _BLOCK_NODES else count_a
-    while True:
-        low, high = min(surplus, 0) - slack, max(surplus, 0) + slack
-        if count_a * count_b > 500_000 or len(scratch) > 20:
-            steps = _steps(first_a, tops_a, first_b, tops_b, low, high)
-            limits.require_within(steps, limits.TREE_STEPS, "steps to compare two trees")
-        row = np.zeros(count_b + 1)
-        for start, stop in blocks:
-            left, right = max(start + low, 0), min(stop + high, count_b)
-            limits.require_within((stop - start) * (right - left), limits.TREE_PAIRS, "pairs of nodes in two branches")
-            cost = rename_costs(slice(start, stop), slice(left, right))
-            sweep_trees(first_a, tops_a, level_a, first_b, tops_b, start, left, cost, low, high, row, scratch)
-            del cost  # or two blocks would be held at once
-        distance = max(count_a + count_b - float(row[-1]), 0.0)
-        enough = min(int(distance - abs(surplus)) // 2, count_a, count_b)
-        if enough <= slack:
-            return distance
-        slack = enough if enough <= 32 * slack else 8 * slack
+    sizes = sizes_a[order_a], sizes_b[order_b]
+    return Forests(*sizes, lambda rows, columns: rename_costs(order_a[rows], order_b[columns])), order_a, order_b
 
 
 def _blocks(first: Indices) -> Iterator[tuple[int, int]]:
@@ -97,18 +163,19 @@ def _steps(first_a: Indices, tops_a: Indices, first_b: Indices, tops_b: Indices,
 
 
 def _postorders(parents: Sequence[int]) -> tuple[Indices, tuple[Indices, Indices]]:
-    """Each node's subtree size, and the nodes in the postorder of the tree and of its mirror image."""
+    """Each node's subtree size, and the nodes in the postorder of the forest and of its mirror image."""
     depths, path = [], [-1]
     for node, parent in enumerate(parents):
         while path and path[-1] != parent:
             path.pop()
-        if not path or (node and parent < 0):
-            raise ValueError(f"node {node} has parent {parent}: the nodes are not one tree in preorder")
+        if not path:
+            raise ValueError(f"node {node} has parent {parent}: the nodes are not in preorder")
         depths.append(len(path) - 1)
         path.append(node)
     sizes = [1] * len(parents)
     for node in range(len(parents) - 1, 0, -1):
-        sizes[parents[node]] += sizes[node]
+        if parents[node] >= 0:
+            sizes[parents[node]] += sizes[node]
     nodes = np.arange(len(parents))
     return np.array(sizes, np.int64), (np.argsort(nodes + sizes - depths), nodes[::-1])
 

@@ -12,7 +12,7 @@ from structlift.scoring.protocol_names import is_strict
 from structlift.scoring.table.published import published_html
 from structlift.scoring.table.strict import strict_html
 from structlift.scoring.table.tree import TableTree, table_tree
-from structlift.scoring.tree_distance import forest_distance
+from structlift.scoring.tree_distance import Forests
 
 
 def table_teds(gold_html: str, pred_html: str, protocol: str = "strict", *, structure_only: bool = False) -> float:
@@ -55,4 +55,4 @@ def _distance(gold: TableTree, pred: TableTree, structure_only: bool) -> float:
         np.putmask(cost, differ, 1.0)
         return cost
 
-    return forest_distance(np.array(gold.sizes, np.int64), np.array(pred.sizes, np.int64), rename_costs)
+    return Forests(np.array(gold.sizes, np.int64), np.array(pred.sizes, np.int64), rename_costs).distance()
