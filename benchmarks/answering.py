@@ -156,7 +156,8 @@ def percent_of_ideal(traffic: Traffic) -> float:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         study = write_study(Path(folder, "few"), STUDY)
-        study.write_text(yaml.dump({"documents": "documents", "questions": "questions.jsonl"}))
+        # Inspect's scorer asks no judge either.
+        study.write_text(yaml.dump({"documents": "documents", "questions": "questions.jsonl", "judge": "none"}))
         print_rate(study, print_cpu(study))
         print_overlap(write_study(Path(folder, "many"), MANY_DOCUMENTS))
 

@@ -124,7 +124,7 @@ class Replica:
             raise Silence(self._credentials.quote(str(cause)) or type(cause).__name__) from None
 
     def _read(self, response: httpx2.Response, read: Callable[[Any], Result]) -> Result | Reply:
-        text = self._credentials.redact(response.text, _REAL_KEY_LENGTH)
+        text = self._credentials.redact(response.content.decode(errors="replace"), _REAL_KEY_LENGTH)
         if response.is_success:
             with suppress(ValueError, LookupError, TypeError, AttributeError):
                 return read(orjson.loads(text))
