@@ -4,12 +4,13 @@ import asyncio
 import itertools
 import logging
 import threading
+from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from tenacity import AsyncRetrying, RetryCallState, retry_if_exception_type, wait_random_exponential
+from tenacity import RetryCallState, Retrying, retry_if_exception_type, wait_random_exponential
 
 from structlift.errors import StructliftError
 from structlift.llm.replica import Replica
@@ -23,6 +24,7 @@ _BACK_OFF = wait_random_exponential(multiplier=0.25, max=8)
 _BACK_OFF_WHEN_THROTTLED = wait_random_exponential(multiplier=1, max=60)
 _HOPELESS_STREAK = 16
 _URGENT_ATTEMPTS = 3
+_IF_TRANSIENT = retry_if_exception_type(Transient)
 
 log = logging.getLogger(__name__)
 
@@ -50,6 +52,8 @@ class Endpoint:
         self._replicas = [Replica(url, settings) for url in settings.endpoint]
         self._jobs: asyncio.PriorityQueue[tuple[bool, int, _Job]] = asyncio.PriorityQueue()
         self._numbers = itertools.count()
+        self._inbox: deque[_Job] = deque()
+        self._is_woken = False
         self._closing = asyncio.Event()
         self._given_up_in_a_row = 0
         self._loop = asyncio.new_event_loop()
@@ -78,7 +82,17 @@ class Endpoint:
         self._thread.join(2)
 
     def _queue(self, job: _Job) -> None:
-        self._loop.call_soon_threadsafe(self._jobs.put_nowait, (not job.urgent, next(self._numbers), job))
+        """Jobs that come together wake the loop once."""
+        self._inbox.append(job)
+        if not self._is_woken:
+            self._is_woken = True
+            self._loop.call_soon_threadsafe(self._empty_inbox)
+
+    def _empty_inbox(self) -> None:
+        self._is_woken = False
+        while self._inbox:
+            job = self._inbox.popleft()
+            self._jobs.put_nowait((not job.urgent, next(self._numbers), job))
 
     def _run(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -97,19 +111,11 @@ class Endpoint:
 
     async def _work(self) -> None:
         """A worker keeps its job while it waits to retry, so a struggling server gets fewer requests."""
-        retrying = AsyncRetrying(
-            retry=retry_if_exception_type(Transient),
-            stop=self._out_of_attempts,
-            wait=self._pause,
-            before_sleep=self._note_retry,
-            sleep=asyncio.sleep,
-            reraise=True,
-        )
         try:
             while True:
                 *_, job = await self._jobs.get()
                 try:
-                    result: Any = await retrying(self._attempt, job)
+                    result = await self._persist(job)
                     self._given_up_in_a_row = 0
                 except Transient as failure:
                     result = await self._give_up(failure)
@@ -117,19 +123,36 @@ class Endpoint:
         except Exception as error:
             self._stop(error)
 
+    async def _persist(self, job: _Job) -> Any:
+        # tenacity's async class costs a tenth of a request, so the plain one decides and the pauses are taken here.
+        pauses: list[float] = []
+        for attempt in Retrying(
+            retry=_IF_TRANSIENT,
+            stop=partial(self._out_of_attempts, job),
+            wait=self._pause,
+            before_sleep=partial(self._note_retry, job),
+            sleep=pauses.append,
+            reraise=True,
+        ):
+            if pauses:
+                await asyncio.sleep(pauses.pop())
+            with attempt:
+                return await self._attempt(job)
+        raise AssertionError("tenacity raises after the last attempt")
+
     async def _attempt(self, job: _Job) -> Any:
         job.last_replica = min(
             self._replicas, key=lambda one: (one.cooling_down, one is job.last_replica, one.in_flight)
         )
         return await job.last_replica.post(job.path, job.body, job.read)
 
-    def _out_of_attempts(self, state: RetryCallState) -> bool:
+    def _out_of_attempts(self, job: _Job, state: RetryCallState) -> bool:
         if all(not replica.answered and replica.missed_health_checks >= _HEALTH_CHECKS for replica in self._replicas):
             return True
         # When every request fails, waiting through each one's retries would take hours.
         hopeless = self._given_up_in_a_row >= _HOPELESS_STREAK and not _failure(state).throttled
         attempts = 1 if hopeless else self._settings.attempts
-        if state.args[0].urgent and not _failure(state).throttled:
+        if job.urgent and not _failure(state).throttled:
             attempts = min(attempts, _URGENT_ATTEMPTS)
         return state.attempt_number >= attempts + len(self._replicas) - 1
 
@@ -140,9 +163,9 @@ class Endpoint:
         back_off = _BACK_OFF_WHEN_THROTTLED if failure.throttled and failure.wait is None else _BACK_OFF
         return max(failure.wait or 0, back_off(state))
 
-    def _note_retry(self, state: RetryCallState) -> None:
-        if not self._usage.retries and any(replica.answered for replica in self._replicas):
-            log.warning("A request to %s failed (%s); retrying.", state.args[0].last_replica.url, _failure(state))
+    def _note_retry(self, job: _Job, state: RetryCallState) -> None:
+        if job.last_replica and not self._usage.retries and any(replica.answered for replica in self._replicas):
+            log.warning("A request to %s failed (%s); retrying.", job.last_replica.url, _failure(state))
         self._usage.retries += 1
 
     async def _give_up(self, failure: Transient) -> Reply:

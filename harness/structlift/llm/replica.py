@@ -27,6 +27,16 @@ _LONGEST_REST_SECONDS = 30
 _REAL_KEY_LENGTH = 12
 
 
+# Left out, each would be copied afresh for every request.
+_DEFAULT_OPTIONS: openai.RequestOptions = {
+    "params": {},
+    "security": {},
+    "max_retries": 0,
+    "timeout": None,
+    "idempotency_key": "unused",
+}
+
+
 class _Client(openai.AsyncOpenAI):
     """The stock headers would carry OpenAI's ids and OPENAI_CUSTOM_HEADERS to every server."""
 
@@ -47,7 +57,10 @@ class Replica:
         self._rests_until = 0.0
         self._health_check: asyncio.Task[None] | None = None
         self._credentials = credentials_for(endpoint, settings.api_key_env, os.environ)
-        self._options: openai.RequestOptions = {"headers": {"Authorization": openai.omit, **self._credentials.headers}}
+        self._options: openai.RequestOptions = {
+            "headers": {"Authorization": openai.omit, **self._credentials.headers},
+            **_DEFAULT_OPTIONS,
+        }
         self._client = _Client(
             base_url=self.url,
             # Given no key, the client would take OpenAI's from the environment.
