@@ -188,3 +188,18 @@ def test_an_accepted_question_on_an_unsigned_document_is_named_when_dropped(tmp_
     settings = {"structures": {"verified": "verified"}, "reference": "verified", "verified_only": True}
     structlift.run(write_study(tmp_path, files, asked, **settings), tmp_path / "out")
     assert "Leaving out 1 accepted questions, on documents not signed off: d1" in capsys.readouterr().err
+
+
+def test_only_what_people_signed_counts_as_verified(tmp_path, capsys):
+    outline = "outline: [{level: 1, title: Area ba0}]\nlinks: []\n"
+    files = {f"docs/d{doc}.md": document(doc) for doc in range(2)}
+    files["verified/d0.yaml"] = (
+        f"labelled_by: people\n{outline}continuations: [{{object: paragraph, ends: a, starts: b}}]"
+    )
+    labels = "{outline: people, links: parser, continuations: parser}"
+    files["verified/d1.yaml"] = f"format: 2\nlabelled_by: {labels}\n{outline}"
+    settings = {"structures": {"verified": {"path": "verified", "labelled_by": "people"}}, "reference": "verified"}
+    study = write_study(tmp_path, files, [question(doc, 0) for doc in range(2)], **settings)
+    source = structlift.run(study, tmp_path / "out").summary.structures["verified"]
+    assert source.labelled_by == {"people": 1, "parser": 1} and "continuations" not in source.counts
+    assert "1 continuations are not signed off" in capsys.readouterr().err

@@ -25,13 +25,16 @@ def count(loaded: Document | Structure) -> dict[str, Any]:
 def _count_document(document: Document) -> dict[str, Any]:
     kinds = Counter(block.kind for block in document.blocks)
     relations = document.overlay.relations or ()
+    linked = {role: len({span for item in relations for span in item.spans(role)}) for role in ROLES}
+    if document.unplaced:
+        linked = {role: sum(len(link.texts(role)) for link in document.unplaced.links or ()) for role in ROLES}
     return {
         "format": document.format,
         "pages": max(document.pages, 1),
         **{name: kinds[kind] for name, kind in _COUNTED.items()},
         "heading_levels": _levels(block.level for block in document.blocks if block.kind is Kind.HEADING),
         "outline_entries": len(document.structure.outline or ()),
-        **{f"linked_{role}s": len({span for item in relations for span in item.spans(role)}) for role in ROLES},
+        **{f"linked_{role}s": linked[role] for role in ROLES},
         "continuations": len(document.overlay.joins),
         "characters": len(document.text),
         "labelled_by": document.labelled_by,

@@ -168,11 +168,17 @@ def _defaults(study: Study, parts: Parts) -> list[str]:
         f"{uses}:{structure}"
         for uses in ("toc", "relations", "toc+relations")
         for structure in study.structures
-        if all(_USES[use] in parts[structure] for use in uses.split("+"))
+        if not _awaits_corrections(study, structure) and all(_USES[use] in parts[structure] for use in uses.split("+"))
     ]
     parsers = (f"parser:{name}" for name in _parsers(study, parts))
     pipelines = (f"pipeline:{name}" for name in study.pipelines)
     return [*structured, *(f"{BASELINE}@{text}" for text in study.contents), *parsers, *pipelines]
+
+
+def _awaits_corrections(study: Study, name: str) -> bool:
+    """Until its folder exists it only repeats the structure that stands in for it."""
+    source = study.structures[name]
+    return bool(source.start and source.path and not source.path.exists()) and name != study.reference
 
 
 def _parsers(study: Study, parts: Parts) -> list[str]:
