@@ -85,7 +85,7 @@ def _tables(structure: Structure) -> Structure:
 
 
 def link_rows() -> Iterator[Sequence[object]]:
-    """In the order of their names, every other file was used to write the rules, and the rest never looked at."""
+    """These documents shaped the rules. `unseen_outlines` scores the links of others."""
     articles = sorted((DATA / "evidence-inference/xml_files").iterdir())
     with_images = list(map(jats_case, articles))
     for name, role, cases in (
@@ -94,7 +94,7 @@ def link_rows() -> Iterator[Sequence[object]]:
         ("JATS as Markdown, images left out", "caption", [jats_case(path, images=False) for path in articles]),
         ("JATS as Markdown", "note", with_images),
     ):
-        yield name, role, len(cases), link_scores(cases[::2], role), link_scores(cases[1::2], role)
+        yield name, role, len(cases), link_scores(cases, role)
 
 
 def nearest_line_finds(heading: Heading, document: Document) -> bool:
@@ -152,7 +152,7 @@ def main() -> None:
     print_table("Anchoring", header, anchoring_rows())
     header = ("Evidence", "Quotations", "Whole", "In part", "Not found", "Found in the next document")
     print_table("Locating evidence", header, evidence_rows())
-    print_table("Links by rule", ("Input", "Score", "Documents", "Tuning half", "Held-out half"), link_rows())
+    print_table("Links by rule", ("Input", "Score", "Documents", "Mean"), link_rows())
 
 
 if __name__ == "__main__":

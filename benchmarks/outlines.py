@@ -1,4 +1,7 @@
-"""How near the rules' outlines come to the authors' own, by outline TEDS. `--each` lists every document."""
+"""Outline TEDS on the corpora that shaped the rules, to check a change against. `--each` lists every document.
+
+These figures flatter the rules: `unseen_outlines` measures their quality.
+"""
 
 import csv
 import json
@@ -21,28 +24,23 @@ HIPS = DATA / "headings" / "hips"
 
 
 class Case(NamedTuple):
-    """Of each corpus in order of name, the first, third, fifth... are the tuning part."""
-
     document: Document
     gold: Outline
-    tuned_on: bool
 
 
 def pdfs() -> Iterator[Case]:
-    for index, path in enumerate(PDFS):
+    for path in PDFS:
         document = pdf.read(File(path), path.stem)
-        yield Case(document, [(one.level, one.title) for one in document.structure.outline or ()], index % 2 == 0)
+        yield Case(document, [(one.level, one.title) for one in document.structure.outline or ()])
 
 
 def ohr(folder: str) -> Iterator[Case]:
-    """A manual is in the same part as its PDF."""
-    parts = {path.stem: index % 2 == 0 for index, path in enumerate(PDFS)}
     root = DATA / "ohr-bench"
-    for index, path in enumerate(sorted((root / "bookmarks").glob("*/*.csv"))):
+    for path in sorted((root / "bookmarks").glob("*/*.csv")):
         (source,) = (root / folder / path.parent.name).glob(f"{path.stem}.*")
         document = (ohr_bench if source.suffix == ".json" else markdown).read(File(source), path.stem)
         gold = [(int(row["level"]), row["title"]) for row in csv.DictReader(File(path).text.splitlines())]
-        yield Case(document, gold, parts.get(path.stem, index % 2 == 0))
+        yield Case(document, gold)
 
 
 def hips_outline(path: Path) -> Outline:
@@ -53,7 +51,7 @@ def hips_outline(path: Path) -> Outline:
 
 def hips_blocks() -> Iterator[Case]:
     """The corpus keeps only the start of a long block, which is filled out to its length."""
-    for index, path in enumerate(sorted(HIPS.glob("*/blocks.jsonl"))):
+    for path in sorted(HIPS.glob("*/blocks.jsonl")):
         builder, blocks = DocumentBuilder(), list(map(json.loads, File(path).text.split("\n")[:-1]))
         # The size of the page is not kept; its margins are taken to be even.
         width, height = (
@@ -64,26 +62,26 @@ def hips_blocks() -> Iterator[Case]:
             box = 1000 * left / width, 1000 * top / height, 1000 * right / width, 1000 * bottom / height
             style = Style(block["size"], block["bold"], block["italic"])
             builder.add(Kind.PARAGRAPH, block["text"].ljust(block["chars"], "_"), block["page"], box, style=style)
-        yield Case(builder.build(path.parent.name, "hips"), hips_outline(path.with_name("gold.csv")), index % 2 == 0)
+        yield Case(builder.build(path.parent.name, "hips"), hips_outline(path.with_name("gold.csv")))
 
 
 def hrdoc() -> Iterator[Case]:
     """Bare lines with their labels hidden."""
-    for index, path in enumerate(sorted((DATA / "headings" / "hrdoc").glob("*.json"))):
+    for path in sorted((DATA / "headings" / "hrdoc").glob("*.json")):
         builder, lines = DocumentBuilder(), File(path).json
         for line in lines:
             builder.add(Kind.PARAGRAPH, line["text"], line["page"] + 1)
         gold = [(int(line["class"][3]), line["text"]) for line in lines if line["class"] in ("sec1", "sec2", "sec3")]
-        yield Case(builder.build(path.stem, "hrdoc"), gold, index % 2 == 0)
+        yield Case(builder.build(path.stem, "hrdoc"), gold)
 
 
 def unmarked(documents: Iterable[Document]) -> Iterator[Case]:
-    """Headings and captions become paragraphs like any other. The first heading, the title, heads no section."""
-    for index, document in enumerate(documents):
+    """Headings and captions become paragraphs like any other."""
+    for document in documents:
         builder = DocumentBuilder()
         for block in document.blocks:
             builder.add(block.kind if block.kind is Kind.TABLE else Kind.PARAGRAPH, document.text_of(block))
-        yield Case(builder.build(document.id, "text"), marked(document), index % 2 == 0)
+        yield Case(builder.build(document.id, "text"), marked(document))
 
 
 def articles() -> Iterator[Case]:
@@ -118,18 +116,15 @@ def recovered(document: Document) -> Outline:
 def main() -> None:
     rows, each = [], []
     for name, cases in CORPORA.items():
-        scores: dict[bool, list[float]] = {True: [], False: []}
-        before = []
-        for document, gold, tuned_on in cases():
+        scores = []
+        for document, gold in cases():
             theirs = hips_outline(HIPS / document.id / "candidates.csv") if document.format == "hips" else None
-            before.append(outline_teds(gold, theirs or marked(document)))
-            scores[tuned_on].append(outline_teds(gold, recovered(document)))
-            each.append((name, document.id, "tuning" if tuned_on else "other", before[-1], scores[tuned_on][-1]))
-        parts = [f"{mean(part):.3f} ({len(part)})" for part in (scores[True] + scores[False], *scores.values())]
-        rows.append((name, f"{mean(before):.3f}", *parts))
-    print_table("Outline TEDS (documents)", ("Input", "Parser's own", "Rules", "Tuning part", "Other part"), rows)
+            scores.append((outline_teds(gold, theirs or marked(document)), outline_teds(gold, recovered(document))))
+            each.append((name, document.id, *scores[-1]))
+        rows.append((name, len(scores), *map(mean, zip(*scores, strict=True))))
+    print_table("Outline TEDS", ("Input", "Documents", "Parser's own", "Rules"), rows)
     if "--each" in sys.argv:
-        print_table("Outline TEDS by document", ("Input", "Document", "Part", "Parser's own", "Rules"), each)
+        print_table("Outline TEDS by document", ("Input", "Document", "Parser's own", "Rules"), each)
 
 
 if __name__ == "__main__":

@@ -89,7 +89,7 @@ def manual_rows(folder: Path) -> Iterator[tuple[str, float, float]]:
 
 
 def article_row() -> Sequence[object]:
-    outlines = mean(outline_teds(gold, recovered(document)) for document, gold, _ in unmarked(map(read, ARTICLES)))
+    outlines = mean(outline_teds(gold, recovered(document)) for document, gold in unmarked(map(read, ARTICLES)))
     cases = list(map(jats_case, ARTICLES))
     return len(cases), outlines, link_scores(cases, "caption"), link_scores(cases, "note")
 
