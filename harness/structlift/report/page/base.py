@@ -17,13 +17,15 @@ if TYPE_CHECKING:
 _BREAKS = re.compile(r"(?<=[:@+/_])")
 
 
-def render_page(template: str, scripts: Sequence[str] = (), data: Mapping[str, bytes] = {}, **values: Any) -> bytes:
-    """`data` holds JSON for the scripts, by the id of the element that will carry it."""
-    style, script = _asset("page.css"), "\n".join(map(_asset, scripts))
+def render_page(template: str, assets: Sequence[str] = (), data: Mapping[str, bytes] = {}, **values: Any) -> bytes:
+    """`assets` names scripts and further styles. `data` holds JSON for the scripts, by the id of its element."""
+    style, script = (
+        "\n".join(_asset(name) for name in ("page.css", *assets) if name.endswith(kind)) for kind in (".css", ".js")
+    )
     policy = f"default-src 'none'; style-src {_hash(style)}; script-src {_hash(script)}; img-src data:; base-uri 'none'"
-    assets = {"style": Markup(style), "script": Markup(script), "policy": f"{policy}; form-action 'none'"}
+    inlined = {"style": Markup(style), "script": Markup(script), "policy": f"{policy}; form-action 'none'"}
     opening, end, closing = (
-        _environment().get_template(template).render(values | assets).encode().rpartition(b"</body>")
+        _environment().get_template(template).render(values | inlined).encode().rpartition(b"</body>")
     )
     parts = [opening]
     for id, content in data.items():
