@@ -123,7 +123,7 @@ def test_replies_too_varied_to_compare_are_reused_only_if_the_model_is_pinned(ru
     assert (second == first, "`revision`" in notice) == (reused, not reused)
 
 
-@pytest.mark.parametrize("fault", [None, faults.LOADING, faults.BAD_KEY])
+@pytest.mark.parametrize("fault", [None, faults.SERVER_ERROR, faults.BAD_KEY])
 def test_with_the_endpoint_down_the_replies_are_reused_and_called_unchecked(run, server, fault):
     first = run()[0]
     server.script = lambda prompt: fault
@@ -131,6 +131,12 @@ def test_with_the_endpoint_down_the_replies_are_reused_and_called_unchecked(run,
         server.stop()
     texts, _, notice = run(concurrency=3)
     assert texts == first and "could not be checked" in notice
+
+
+def test_a_check_waits_for_a_server_that_is_loading_its_new_model(run, server):
+    run()
+    server.script = lambda prompt: faults.LOADING if server.prompts.count(prompt) < 6 else new(prompt)
+    assert run(PROMPTS[:10])[0] == list(map(new, PROMPTS[:10]))
 
 
 def test_a_gate_reuses_other_runs_replies_only_if_the_model_is_pinned(run, server):

@@ -152,7 +152,8 @@ class Endpoint:
         # When every request fails, waiting through each one's retries would take hours.
         hopeless = self._given_up_in_a_row >= _HOPELESS_STREAK and not _failure(state).throttled
         attempts = 1 if hopeless else self._settings.attempts
-        if job.urgent and not _failure(state).throttled:
+        # A server that is loading its model may be loading another one, so a check waits for it.
+        if job.urgent and not _failure(state).throttled and "loading" not in str(_failure(state)).lower():
             attempts = min(attempts, _URGENT_ATTEMPTS)
         return state.attempt_number >= attempts + len(self._replicas) - 1
 

@@ -157,7 +157,7 @@ class Model:
         self._to_screen.reconsider(awaited=True)
 
     def _patience_to_screen(self, gathered: int, awaited: bool) -> float:
-        return self._screen.patience(gathered, awaited, self._in_flight)
+        return self._screen.patience(gathered, awaited, 0 if self._stopped_by else self._in_flight)
 
     def _check(self, held: list[Held]) -> None:
         for one, reply in zip(held, self._reuse.check_replies(held, self._send_aside), strict=True):
@@ -278,7 +278,6 @@ class Model:
         with self._lock:
             self._stopped_by = self._stopped_by or error
             _fail(list(self._sent), self._stopped_by)
-            self._in_flight = 0
             self._to_screen.reconsider()
 
     def _stop(self, error: BaseException) -> None:

@@ -23,7 +23,7 @@ class ParserSettings(Settings):
     command: tuple[str, ...] = Field((), repr=False)
     version: str = ""
     price_per_page: float | None = Field(None, ge=0, allow_inf_nan=False)
-    timeout: float = Field(600.0, gt=0, le=1_000_000)
+    timeout: float = Field(1800.0, gt=0, le=1_000_000)
     concurrency: int | None = Field(None, ge=1, le=256)
     _folder: Path = PrivateAttr(Path())
 
