@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from structlift.llm import ModelSettings, open_model
+from structlift.llm import ModelSettings, load_prompt, open_model
 from structlift.recovery.by_model import RecoveryError, recover_by_model
 from support.documents_by_page import paged
 from support.recovering_model import candidates, reader
@@ -88,3 +88,8 @@ def test_prompts_can_be_replaced_and_the_text_stays_text(recover):
         recover(server, paged(line.replace("_", r"\_")), {"recover_outline": "Mine\n{candidates}"})
     (prompt,) = server.prompts
     assert re.match("Mine\n", prompt) and [item["text"] for item in candidates(prompt)] == [line]
+
+
+def test_the_prompts_show_no_ids_for_a_model_to_copy():
+    for name in ("recover_outline", "recover_links"):
+        assert not re.search(r"\d", load_prompt(name).splitlines()[-1])
