@@ -9,7 +9,12 @@ from structlift.recovery.outline.levels import find_levels
 from structlift.recovery.outline.lines import Line, body_style, short_lines
 from structlift.recovery.outline.listed import Body, find_listed
 from structlift.recovery.outline.overlong import divide_overlong
-from structlift.recovery.outline.places import attach_hanging_numbers, rank_by_boxes, without_running_heads, without_stray_entries
+from structlift.recovery.outline.places import (
+    attach_hanging_numbers,
+    rank_by_boxes,
+    without_running_heads,
+    without_stray_entries,
+)
 from structlift.recovery.outline.plain import document_title
 from structlift.recovery.outline.sequences import find_numbered
 from structlift.recovery.outline.sound import is_sound
