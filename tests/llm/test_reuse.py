@@ -115,6 +115,18 @@ def test_a_server_that_varies_its_wording_is_not_paid_twice_yet_its_swap_is_seen
     assert not set(run()[0]) & set(first)
 
 
+@pytest.mark.parametrize(("ending", "is_swap"), [("as it says in 1931", False), ("in 1932", True)])
+def test_one_long_reply_that_drifts_is_no_swap_unless_its_figures_do(run, server, ending, is_swap):
+    def script(last):
+        return lambda prompt: "well " * 30 + (last if prompt == PROMPTS[0] else "in 1931")
+
+    server.script = script("in 1931")
+    first = run(PROMPTS[:4])[0]
+    server.script = script(ending)
+    texts, _, notice = run(PROMPTS[:4])
+    assert (texts == first, "has changed" in notice) == (not is_swap, is_swap)
+
+
 @pytest.mark.parametrize(("revision", "reused"), [("", False), ("v1", True)])
 def test_replies_too_varied_to_compare_are_reused_only_if_the_model_is_pinned(run, server, revision, reused):
     chance = random.Random(0)

@@ -28,6 +28,7 @@ MOST_CHECKS = 10
 # The rest are for asking twice where replies differ, which tells a changed model from one that varies.
 _FIRST_ASKS = 7
 _FEWEST_AGREEING = 2
+_DRIFTING_SHARE, _LONG_REPLY_WORDS = 0.3, 25
 _ALIKE, _LESS_ALIKE_BY = 0.5, 0.25
 # One model's vectors for a text differ in the third decimal place at most, from batching and rounding.
 _SAME_COSINE = 0.995
@@ -36,7 +37,7 @@ _PIN = "To reuse them, pin the model with `revision`."
 _NOTICES: dict[Finding, str] = {
     "changed": "The model behind {model} has changed, so its earlier {things} are not reused.",
     "unchecked": "Cached {things} of {model} are reused unchecked: they could not be checked against the model.",
-    "varies": "{model} words its replies differently each time. The cached ones are like today's, and are reused.",
+    "varies": "{model} does not always word its replies the same. The cached ones are like today's, and are reused.",
     "unclear": f"Some cached {{things}} of {{model}} are not reused: the model may have changed since. {_PIN}",
     "gated": f"A gate does not reuse other runs' {{things}} of {{model}}. {_PIN}",
 }
@@ -152,6 +153,9 @@ class Reuse:
         """Why new replies differ from the cached ones."""
         if any(_is_read_differently(old, new) for old, new, _ in trials):
             return "changed"
+        differing = [(old, new) for old, new, _ in trials if not _is_same(old, new)]
+        if len(differing) <= _DRIFTING_SHARE * len(trials) and all(_has_drifted(*pair) for pair in differing):
+            return "varies"
         repeated = [(old, new, again) for old, new, again in trials if again and again.status not in PASSING]
         if not repeated:
             return "unclear"
@@ -210,6 +214,15 @@ def _only_words_differ(old: Reply, new: Reply) -> bool:
     return new.status not in PASSING and not _is_read_differently(old, new) and _words(old) != _words(new)
 
 
+def _has_drifted(old: Reply, new: Reply) -> bool:
+    """Batching and prefix caches change the rounding, which can turn a long reply a little, and do so repeatably."""
+    return len(_words(old)) >= _LONG_REPLY_WORDS and _numbers(old) == _numbers(new) and _likeness(old, new) >= _ALIKE
+
+
+def _numbers(reply: Reply) -> set[str]:
+    return set(re.findall(r"\d+", reply.text))
+
+
 def _words(reply: Reply) -> list[str]:
     """Two builds of one model can differ in capitals and full stops."""
     return reply.text.casefold().rstrip(".").split()
@@ -218,7 +231,7 @@ def _words(reply: Reply) -> list[str]:
 def _likeness(one: Reply, other: Reply) -> float:
     from rapidfuzz.distance import Indel
 
-    numbers, others = (set(re.findall(r"\d+", reply.text)) for reply in (one, other))
+    numbers, others = _numbers(one), _numbers(other)
     if numbers and others and numbers.isdisjoint(others):
         return 0
     return Indel.normalized_similarity(_words(one), _words(other))
