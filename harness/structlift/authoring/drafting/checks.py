@@ -16,15 +16,15 @@ from structlift.recovery.anchoring import Locator
 from structlift.text.folding import fold
 from structlift.text.scripts import weight
 
-# In this order, so that a model writes its question with the evidence and the answer before it.
+# The evidence comes last: asked to quote first, a small model does not know where to stop.
 SCHEMA = {
     "type": "object",
     "properties": {
-        "evidence": {"type": "array", "items": {"type": "string"}},
-        "answer": {"type": "string"},
         "question": {"type": "string"},
+        "answer": {"type": "string"},
+        "evidence": {"type": "array", "items": {"type": "string"}},
     },
-    "required": ["evidence", "answer", "question"],
+    "required": ["question", "answer", "evidence"],
     "additionalProperties": False,
 }
 
