@@ -36,7 +36,7 @@ def measured(result):
     return {name: value for name, value in result.scores.items() if value is not None}
 
 
-@pytest.mark.parametrize("protocol", ["strict", "more", "omnidocbench", "mpdocbench"])
+@pytest.mark.parametrize("protocol", ["strict", "more", "omnidocbench", "omnidocbench-1.6", "mpdocbench"])
 def test_a_missing_prediction_scores_zero_and_stays_in_the_denominator(folders, protocol):
     result = score(*folders({"a.md": PAGE, "b.md": PAGE}, {"a.md": PAGE, "c.md": PAGE}), protocol=protocol)
     assert [result.scores[name] for name in ("text", "table", "formula", "reading_order")] == [0.5] * 4
@@ -131,6 +131,65 @@ def test_nothing_scored_is_a_failure(folders):
     gold, pred = folders({"a.md": "abcd"}, {})
     done = structlift("score", "--gold", gold, "--pred", pred)
     assert (done.returncode, "nothing was scored" in done.stderr) == (1, True)
+
+
+def test_namesakes_in_different_folders_are_not_paired(folders):
+    result = score(*folders({"2022/report.md": PAGE, "a.md": PAGE}, {"2023/report.md": PAGE, "a.md": PAGE}))
+    assert (list(result.missing), result.unmatched) == (["2022/report"], ("2023/report",))
+
+
+def test_a_page_pairs_without_the_pdf_in_its_name(folders):
+    assert score(*folders({"book.pdf_7.md": PAGE}, {"book_7.md": PAGE})).scores["text"] == 1
+
+
+def test_a_file_skipped_for_its_format_is_named(folders):
+    gold, pred = folders({"a.md": PAGE, "b.rtf": PAGE}, {"a.md": PAGE})
+    assert "b.rtf" in structlift("score", "--gold", gold, "--pred", pred, "--json").stderr
+    assert "b.rtf" in score(gold, pred).as_json()["notes"][0]["text"]
+
+
+def test_a_limit_takes_the_same_documents_for_any_parser_and_a_larger_one_keeps_them(folders):
+    names = [f"{number}.md" for number in range(30)]
+    gold, pred = folders(dict.fromkeys(names, "tide"), dict.fromkeys(names[:20], "tile"))
+    five, ten = (score(gold, pred, limit=limit) for limit in (5, 10))
+    assert five.documents.keys() == score(gold, gold, limit=5).documents.keys() < ten.documents.keys()
+    assert list(ten.documents) != sorted(name[:-3] for name in names)[:10]
+    assert (five.recipe["sample"], five.unmatched) == ("5 of 30 documents", ())
+    assert score(gold, pred, limit=30).recipe["sample"] is None
+    with pytest.raises(StructliftError, match="1 or more"):
+        score(gold, pred, limit=0)
+
+
+TABLE = "<table><tr><td>High</td><td>6</td></tr></table>"
+
+
+@pytest.mark.parametrize(
+    ("protocol", "gold", "pred", "noted", "words"),
+    [
+        ("strict", "Tides.\n\n<table></table>", f"Tides.\n\n{TABLE}", "table", "reference table is empty"),
+        ("more", "Tides.\n\n<table></table>", f"Tides.\n\n{TABLE}", "table", "reference table is empty"),
+        ("more", "$$x + y$$", "$$x + y$$", "formula_edit", "the reference itself"),
+        ("more", "$$x + y$$", "$$x+y$$", "formula_edit", "only the predicted formula"),
+        ("omnidocbench", f"Tides.\n\n{TABLE}", "Tides.", "table", "left out and cost nothing"),
+        ("more", "Tides.", f"Tides.\n\n{TABLE}", "table", "no reference cost nothing"),
+        ("more", TABLE, "| High | 6:10 |\n|---|---|\n", "table", "hold a colon"),
+    ],
+)
+def test_what_has_touched_a_score_is_said_beside_it(folders, protocol, gold, pred, noted, words):
+    sides = folders({"a.md": gold, "b.md": "Calm."}, {"a.md": pred, "b.md": "Calm."})
+    notes = score(*sides, protocol=protocol).notes
+    assert [note.documents for note in notes if note.score == noted and words in note.text] == [("a",)]
+
+
+@pytest.mark.parametrize("protocol", ["strict", "more", "mpdocbench"])
+def test_an_ordinary_result_has_no_note(folders, protocol):
+    page = f"Tides.\n\n{TABLE}"
+    assert score(*folders({"a.md": page}, {"a.md": page.replace("6", "7")}), protocol=protocol).notes == ()
+
+
+def test_blank_lines_alone_cost_nothing(folders):
+    blocks = ["# Harbour", '<div style="text-align: center;">Figure 1. The quay</div>', "## Tides", "The water rises."]
+    assert set(measured(score(*folders({"a.md": "\n\n".join(blocks)}, {"a.md": "\n".join(blocks)}))).values()) == {1}
 
 
 def test_diff_lists_the_changes(folders):

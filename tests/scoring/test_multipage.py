@@ -6,8 +6,10 @@ import pytest
 
 from structlift.errors import InputError
 from structlift.readers import omnidocbench
+from structlift.readers.catalogue import catalogue
 from structlift.readers.files import File
 from structlift.scoring.collection.run import score
+from structlift.scoring.published.elements import as_markdown, markdown_elements
 
 OUTLINE = [(1, "Report"), (2, "Scope"), (2, "Method"), (3, "Data"), (2, "Results")]
 FIRST, SECOND = "The survey covered every farm in the", " valley during the wet season."
@@ -109,6 +111,43 @@ def test_fragments_left_apart(gold):
 )
 def test_a_figure_needs_its_page_and_half_its_box(gold, figure, value):
     assert scored(gold, markdown(figure=figure)).scores["figure"] == value
+
+
+def mineru_folder(gold):
+    """MinerU 4 keeps each fragment on its page, and marks the later one as a continuation."""
+    pages = [
+        [{"type": "text", "content": FIRST}, {"type": "table", "content": TOP}],
+        [
+            {"type": "table", "content": BOTTOM, "continues_prev": True},
+            {"type": "text", "content": SECOND.strip(), "continues_prev": True},
+            {"type": "image", "content": "", "bbox": [0.1, 0.1, 0.5, 0.3]},
+        ],
+    ]
+    content = {"pages": [{"page_idx": number, "blocks": blocks} for number, blocks in enumerate(pages)]}
+    (folder := gold.parent / "mineru/farms").mkdir(parents=True)
+    (folder / "structured_content.json").write_text(json.dumps(content))
+    return folder
+
+
+def test_a_parsers_json_is_scored_with_its_joins(gold):
+    scores = score(gold, mineru_folder(gold).parent, protocol="mpdocbench").scores
+    names = ("truncated_text", "text_relation", "truncated_table", "table_relation", "table", "figure")
+    assert [scores[name] for name in names] == [1] * 6
+
+
+def test_a_folder_scores_as_the_markdown_in_it_with_the_jsons_boxes(gold):
+    text = markdown(tables=f"{TOP}\n\n{BOTTOM}", figure="3fa9")
+    (mineru_folder(gold) / "markdown.md").write_text(text)
+    alone, whole = scored(gold, text).scores, score(gold, gold.parent / "mineru", protocol="mpdocbench").scores
+    assert [name for name in alone if alone[name] != whole[name]] == ["figure", "overall"]
+    assert (alone["figure"], whole["figure"]) == (0, 1)
+
+
+def test_minerus_real_continuations_are_joined(data):
+    document = catalogue(data / "parsers-2/mineru4")["afforestation"].document()
+    paragraphs = [element.raw for element in markdown_elements(as_markdown(document))]
+    ends = [(document.text_of(first)[-20:], document.text_of(second)[:20]) for first, second in document.overlay.joins]
+    assert ends and all(any(f"{first} {second}" in text for text in paragraphs) for first, second in ends)
 
 
 def test_strict_excuses_page_furniture_and_joins_split_tables(gold):

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
+from itertools import islice
+from typing import Any
 
-from structlift.model import ROLES
 from structlift.report.table import Cell, Column, Table, count, counted, score, words
-from structlift.scoring.collection.result import Scores
+from structlift.scoring.collection.result import MAIN_SCORES, Scores
 
-MAIN_SCORES = ("text", "table", "formula", "reading_order", "outline", *ROLES, "code", "catalog")
-
+_DOCUMENTS_NAMED = 3
 _SHADE_BELOW = (0.85, 0.7, 0.5)
 
 
@@ -29,10 +29,29 @@ def score_findings(result: Scores) -> Iterator[str]:
             yield f"{counted(summary.failed, f'{name} sample')} failed; failed samples stay in the mean."
 
 
-def score_recipe_line(result: Scores) -> str:
-    recipe = result.recipe
-    settings = (key for key in ("protocol", "match_method", "renderer") if recipe[key])
-    return "; ".join([f"structlift {recipe['version']}", *(f"{k.replace('_', ' ')} {recipe[k]}" for k in settings)])
+def score_notes(result: Scores) -> Iterator[str]:
+    """Oddities of the benchmark that touched these scores, and warnings from reading."""
+    for note in result.notes:
+        ids = ", ".join(note.documents[:_DOCUMENTS_NAMED]) + ", …" * (len(note.documents) > _DOCUMENTS_NAMED)
+        where = f" ({counted(len(note.documents), 'document')}: {ids})" if ids else ""
+        yield f"{f'Note on {note.score}' if note.score else 'Warning'}: {note.text}{where}."
+
+
+def parser_notes(results: Mapping[str, Scores]) -> Iterator[str]:
+    """A note that holds for only some of the parsers names them."""
+    parsers: dict[str, list[str]] = {}
+    for parser, result in results.items():
+        for note in score_notes(result):
+            parsers.setdefault(note, []).append(parser)
+    for note, names in parsers.items():
+        yield note if len(names) == len(results) else f"{', '.join(names)}. {note}"
+
+
+def score_recipe_line(recipe: Mapping[str, Any]) -> str:
+    settings = [
+        f"{key.replace('_', ' ')} {recipe[key]}" for key in ("match_method", "renderer", "sample") if recipe[key]
+    ]
+    return "; ".join([f"structlift {recipe['version']}", f"protocol {recipe['protocol_version']}", *settings])
 
 
 def measured_scores(result: Scores) -> dict[str, Cell]:
@@ -48,7 +67,13 @@ def scores_table(result: Scores, *averages: str) -> Table:
         for key in keys:
             cells = [cell(getattr(summary, key, None)) for summary in found]
             columns.append(Column(key.replace("_", " ").capitalize(), cells, key))
-    return Table.of("Scores, from 0 to 1; higher is better", words("Score", values, "score"), columns)
+    noted = {note.score for note in result.notes}
+    columns.append(words("Note", ["see below" * (name in noted) for name in values], "note"))
+    return Table.of(
+        f"Scores under {result.recipe['protocol_version']}, from 0 to 1; higher is better",
+        words("Score", values, "score"),
+        columns,
+    )
 
 
 def links_table(result: Scores) -> Table:
@@ -61,6 +86,19 @@ def parts_table(title: str, parts: Mapping[str, Mapping[str, float]], names: Ite
     """The named scores of each document, or of each value of an attribute."""
     columns = (Column(name, [_shaded(part.get(name)) for part in parts.values()], name) for name in names)
     return Table.of(f"By {title}", words(title, parts, title), columns)
+
+
+def breakdown_table(result: Scores, attribute: str, names: Iterable[str], most: int) -> Table:
+    parts = dict(islice(result.breakdowns[attribute].items(), most))
+    table = parts_table(attribute, parts, names)
+    values, *scores = table.columns
+    counts = Column("documents", [count(result.breakdown_documents[attribute][value]) for value in parts])
+    note = f"These are {most:,} of {len(result.breakdowns[attribute]):,}; scores.json has them all."
+    return Table(
+        table.title,
+        [values, counts, *scores] if scores else [values],
+        note * (len(parts) < len(result.breakdowns[attribute])),
+    )
 
 
 def _shaded(value: float | None) -> Cell:

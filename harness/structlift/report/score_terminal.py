@@ -8,10 +8,18 @@ from rich.text import Text
 
 from structlift.model import Heading
 from structlift.report.layout import prose, show, titled
-from structlift.report.score_tables import MAIN_SCORES, links_table, parts_table, score_recipe_line, scores_table
-from structlift.scoring.collection.result import Scores
+from structlift.report.score_tables import (
+    breakdown_table,
+    links_table,
+    parser_notes,
+    score_notes,
+    score_recipe_line,
+    scores_table,
+)
+from structlift.scoring.collection.result import MAIN_SCORES, Scores
 
 if TYPE_CHECKING:
+    from structlift.report.score_comparison import Comparison
     from structlift.scoring.collection.differences import Differences
 
 _LISTED = 10
@@ -23,10 +31,18 @@ def print_scores(result: Scores) -> None:
     for attribute in _MAIN_BREAKDOWNS:
         parts = result.breakdowns.get(attribute, {})
         if 1 < len(parts) <= 2 * _LISTED:
-            tables.append(parts_table(attribute, parts, MAIN_SCORES))
+            tables.append(breakdown_table(result, attribute, MAIN_SCORES, len(parts)))
     lines = [line for table in filter(None, tables) for line in titled(table)]
     notes = [line for note in _notes(result) for line in prose(note)]
-    show([*lines, Text(), *notes, *prose(score_recipe_line(result), "dim")])
+    show([*lines, Text(), *notes, *prose(score_recipe_line(result.recipe), "dim")])
+
+
+def print_comparison(comparison: "Comparison") -> None:
+    table = comparison.table()
+    findings = [line for finding in comparison.findings() for line in prose(finding, bullet="- ")]
+    notes = [line for note in parser_notes(comparison.parsers) for line in prose(note)]
+    recipe = prose(score_recipe_line(comparison.recipe), "dim")
+    show([*titled(table), *prose(table.note, "dim"), Text(), *findings, Text(), *notes, *recipe])
 
 
 def print_differences(found: "Differences") -> None:
@@ -42,6 +58,7 @@ def print_differences(found: "Differences") -> None:
 
 
 def _notes(result: Scores) -> Iterable[str]:
+    yield from score_notes(result)
     if result.missing:
         yield _listing("Scored as zero", [f"{id} ({why})" for id, why in result.missing.items()])
     if result.unmatched:

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
@@ -27,6 +27,7 @@ class LinkScore:
     role: Role
     verdict: Verdict
     similarity: float
+    texts: tuple[str, str] = field(default=("", ""), compare=False)
 
 
 def score_links(gold: Sequence[Link], pred: Sequence[Link]) -> list[LinkScore]:
@@ -36,9 +37,11 @@ def score_links(gold: Sequence[Link], pred: Sequence[Link]) -> list[LinkScore]:
             wanted, given = (_text(link, role) if link else "" for link in pair)
             if wanted and given:
                 similarity = 1 - ned(wanted, given)
-                scores.append(LinkScore(role, "right" if similarity >= _RIGHT_TEXT else "wrong", similarity))
+                scores.append(
+                    LinkScore(role, "right" if similarity >= _RIGHT_TEXT else "wrong", similarity, (wanted, given))
+                )
             elif wanted or given:
-                scores.append(LinkScore(role, "missing" if wanted else "invented", 0.0))
+                scores.append(LinkScore(role, "missing" if wanted else "invented", 0.0, (wanted, given)))
     return scores
 
 

@@ -2,7 +2,8 @@
 
 from structlift.errors import StructliftError, suggest
 
-PROTOCOL_NAMES = ("strict", "more", "omnidocbench", "mpdocbench")
+OMNIDOCBENCH_16 = "omnidocbench-1.6"
+PROTOCOL_NAMES = ("strict", "more", "omnidocbench", OMNIDOCBENCH_16, "mpdocbench")
 
 
 def is_strict(protocol: str) -> bool:

@@ -3,14 +3,33 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
+from structlift import limits
 from structlift.errors import LimitError, StructliftError
+from structlift.model import Heading
+from structlift.scoring.outline import depths
 from structlift.text.words import Words
 
 Attributes = Mapping[str, Any]
+
+
+class Pair(NamedTuple):
+    """What was compared, for a person to look at. A table is HTML."""
+
+    kind: Literal["paragraph", "table", "formula", "outline", "caption", "note", "source"]
+    value: float
+    gold: str
+    pred: str
+
+
+class Note(NamedTuple):
+    """Something that a reader of this score should know; of all the scores, if `score` is empty."""
+
+    score: str
+    text: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +41,7 @@ class Sample:
     weight: float = 1
     attributes: Attributes = field(default_factory=dict)
     failure: str = ""
+    pairs: Sequence[Pair] = ()
 
 
 def edit_samples(
@@ -44,7 +64,8 @@ def table_samples(gold: str, pred: str, protocol: str, attributes: Attributes, s
         )
     except LimitError as error:
         return [Sample(score + kind, 0.0, 1, attributes, str(error)) for kind in ("", "_structure", "_edit")]
-    samples = [Sample(score, teds, 1, attributes), Sample(f"{score}_structure", shape, 1, attributes)]
+    pairs = [Pair("table", teds, gold, pred)] if score == "table" else []
+    samples = [Sample(score, teds, 1, attributes, pairs=pairs), Sample(f"{score}_structure", shape, 1, attributes)]
     return samples + edit_samples(f"{score}_edit", gold, pred, attributes)
 
 
@@ -52,10 +73,19 @@ def formula_sample(gold: str, pred: str, protocol: str, attributes: Attributes) 
     from structlift.scoring.formula import compare_formulas
 
     if not gold or not pred:
-        return Sample("formula", 0.0, 1, attributes)
+        return Sample("formula", 0.0, 1, attributes, pairs=[Pair("formula", 0.0, gold, pred)])
     found = compare_formulas(gold, pred, protocol)
     side = "gold" if not found.gold_laid_out else "predicted" if not found.pred_laid_out else ""
-    return Sample("formula", found.value, 1, attributes, side and f"the {side} formula could not be laid out")
+    failure = side and f"the {side} formula could not be laid out"
+    return Sample("formula", found.value, 1, attributes, failure, [Pair("formula", found.value, gold, pred)])
+
+
+def outline_pair(value: float, gold: Sequence[Heading], pred: Sequence[Heading]) -> Pair:
+    def lines(headings: Sequence[Heading]) -> str:
+        marks = ("#" * min(depth, limits.NESTING) for depth in depths(headings))
+        return "\n".join(f"{mark} {heading.title}" for mark, heading in zip(marks, headings, strict=True))
+
+    return Pair("outline", value, lines(gold), lines(pred))
 
 
 def word_sample(score: str, gold: str, pred: str, attributes: Attributes) -> Sample:

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from structlift.model import Block, Document, Kind, Structure
-from structlift.readers.tables import Cell, html_rows, table_html
+from structlift.model import Document, Kind, Structure
+from structlift.scoring.joins import joined_blocks, joined_table
 from structlift.scoring.links import score_links
 from structlift.scoring.outline import depths, outline_teds
 from structlift.scoring.pairing import pair_all, unpaired
-from structlift.scoring.samples import Sample, formula_sample, table_samples
+from structlift.scoring.samples import Pair, Sample, formula_sample, outline_pair, table_samples
 from structlift.scoring.structure import has_outline
 from structlift.scoring.text import compare_texts, is_formula, running_text
 
@@ -27,18 +27,24 @@ def structure_samples(gold: Structure, pred: Structure, gold_document: Document 
         attributes = {"depth": max(depths(wanted), default=0)}
         excused = outline_teds(wanted, given)
         has_ignorable = any(heading.ignorable for heading in wanted)
-        yield Sample("outline", excused, pages, attributes)
+        yield Sample("outline", excused, pages, attributes, pairs=[outline_pair(excused, wanted, given)])
         unexcused = outline_teds(wanted, given, excuse_ignorable=False) if has_ignorable else excused
         yield Sample("outline_unexcused", unexcused, pages, attributes)
     if gold.links is not None:
         for link in score_links(gold.links, pred.links or ()):
-            yield Sample(link.role, link.similarity, 1, {"verdict": link.verdict})
+            yield Sample(
+                link.role,
+                link.similarity,
+                1,
+                {"verdict": link.verdict},
+                pairs=[Pair(link.role, link.similarity, *link.texts)],
+            )
 
 
 def content_samples(gold: Document, pred: Document, excused: Sequence[str]) -> Iterator[Sample]:
     text = compare_texts(running_text(gold), running_text(pred), excused)
     if text.length:
-        yield Sample("text", text.similarity, text.length)
+        yield Sample("text", text.similarity, text.length, pairs=text.paragraphs)
     if text.blocks:
         yield Sample("reading_order", text.blocks_in_order / text.blocks, text.blocks)
     for wanted, given in _paired(_tables(gold), _tables(pred)):
@@ -67,27 +73,13 @@ def _paired(gold: list[tuple[str, str]], pred: list[tuple[str, str]]) -> list[tu
 
 def _tables(document: Document) -> list[tuple[str, str]]:
     """The text and HTML of each table; the parts of one that the document says is split are put together."""
-    follows = {second: first for first, second in document.overlay.joins}
-    tables: list[list[Block]] = []
-    table_at: dict[object, list[Block]] = {}
-    for block in document.blocks:
-        if block.kind is Kind.TABLE and (block.markup or block.end > block.start):
-            if (parts := table_at.get(follows.get(block.span))) is None:
-                tables.append(parts := [])
-            parts.append(block)
-            table_at[block.span] = parts
-    return [("\n".join(map(document.text_of, parts)), _html(document, parts)) for parts in tables]
-
-
-def _html(document: Document, parts: Sequence[Block]) -> str:
-    if len(parts) == 1 and parts[0].markup:
-        return parts[0].markup
-    rows: list[list[Cell]] = []
-    for part in parts:
-        lines = document.text_of(part).splitlines()
-        more = html_rows(part.markup) if part.markup else [list(map(Cell, line.split(" | "))) for line in lines]
-        rows += more[1:] if rows and more[:1] == rows[:1] else more
-    return table_html(rows)
+    tables = [parts for parts in joined_blocks(document) if parts[0].kind is Kind.TABLE]
+    texts = ("\n".join(map(document.text_of, parts)) for parts in tables)
+    return [
+        (text, joined_table(document, parts))
+        for text, parts in zip(texts, tables, strict=True)
+        if text or parts[0].markup
+    ]
 
 
 def _formulas(document: Document) -> list[tuple[str, str]]:

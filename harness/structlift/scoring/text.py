@@ -5,15 +5,16 @@ nothing, and a moved paragraph costs reading order alone.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from rapidfuzz.distance import Levenshtein
 
 from structlift.model import Block, Document, Kind
-from structlift.scoring.pairing import pair_alike
-from structlift.scoring.reordering import cut_alike, reorder, stretches
+from structlift.scoring.pairing import ned, pair_alike
+from structlift.scoring.reordering import Piece, cut_alike, reorder, stretches
+from structlift.scoring.samples import Pair
 from structlift.text.typography import strict_text, without_idle_spaces
 
 _BULLET = re.compile(r"\A[-•·▪●◦■*] ")
@@ -29,6 +30,7 @@ class TextScore(NamedTuple):
     length: int
     blocks_in_order: float
     blocks: int
+    paragraphs: Sequence[Pair]
 
     @property
     def similarity(self) -> float:
@@ -54,7 +56,8 @@ def compare_texts(gold_blocks: Sequence[str], pred_blocks: Sequence[str], excuse
         dropped = {column for row, column in pairs if row >= len(gold_texts)}
         pred_texts = [text for column, text in enumerate(pred_texts) if column not in dropped]
     if (whole := _tidy("".join(gold_texts))) == _tidy("".join(pred_texts)):
-        return TextScore(0, len(whole), len(gold_texts), len(gold_texts))
+        paragraphs = [Pair("paragraph", 1.0, text, text) for text in map(str.strip, gold_texts)]
+        return TextScore(0, len(whole), len(gold_texts), len(gold_texts), paragraphs)
     gold, pred = cut_alike(gold_texts, pred_texts)
     homes, in_order = reorder(gold, pred)
     edits = length = 0
@@ -67,7 +70,19 @@ def compare_texts(gold_blocks: Sequence[str], pred_blocks: Sequence[str], excuse
     for row, is_in_order in in_order.items():
         found[gold[row].block] += len(gold[row].text)
         ordered[gold[row].block] += len(gold[row].text) * is_in_order
-    return TextScore(edits, length, sum(ordered[block] / size for block, size in found.items()), len(gold_texts))
+    blocks_in_order = sum(ordered[block] / size for block, size in found.items())
+    return TextScore(edits, length, blocks_in_order, len(gold_texts), _paragraphs(gold, pred, homes))
+
+
+def _paragraphs(gold: Sequence[Piece], pred: Sequence[Piece], homes: Sequence[int]) -> list[Pair]:
+    """Each gold block beside the predicted text that was put at its place."""
+    sides: dict[int, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    for piece in gold:
+        sides[piece.block][0].append(piece.text)
+    for home, piece in zip(homes, pred, strict=True):
+        sides[gold[home].block if home >= 0 else -1][1].append(piece.text)
+    texts = ((_tidy("".join(wanted)), _tidy("".join(given))) for wanted, given in sides.values())
+    return [Pair("paragraph", 1 - ned(*pair, score_hint=0.05), *pair) for pair in texts]
 
 
 def _cleaned(blocks: Sequence[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """The folder that `score` writes into."""
 
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
 import orjson
@@ -7,6 +8,19 @@ import orjson
 from structlift.errors import StructliftError
 
 RESULT_FILES = ("scores.json", "scores.csv", "scores.md", "scores.tex", "report.html")
+
+
+def parser_names(paths: Sequence[Path]) -> dict[str, Path]:
+    """A parser is named after its folder, or by the whole path where two folders share a name."""
+    names = [path.absolute().name for path in paths]
+    return {name if names.count(name) == 1 else str(path): path for name, path in zip(names, paths, strict=True)}
+
+
+def parser_folders(names: Collection[str]) -> dict[str, str]:
+    """Where each parser's own files go, inside the result's folder."""
+    if len(names) == 1:
+        return dict.fromkeys(names, "")
+    return {name: f"{number}-{Path(name).name}" for number, name in enumerate(names, 1)}
 
 
 def refuse_other_work(folder: Path) -> None:

@@ -1,23 +1,22 @@
 """Pairing each gold document with its prediction, without reading either yet."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from structlift.errors import InputError
 from structlift.model import Document, DocumentBuilder, Structure
 from structlift.readers import omnidocbench
-from structlift.readers.catalogue import Entry, catalogue
+from structlift.readers.catalogue import Entry, catalogue, why_empty
 from structlift.readers.files import File
 from structlift.readers.formats import STRUCTURE_SUFFIXES
+from structlift.readers.ids import pair_ids
 from structlift.readers.omnidocbench import Record
 from structlift.scoring.collection.task import Recognition, Task
 from structlift.scoring.samples import Attributes
 
 Source = Entry | Record
-
-_SOURCE_SUFFIXES = (".pdf", ".jpg", ".jpeg", ".png")
 
 
 @dataclass(frozen=True)
@@ -69,7 +68,7 @@ def jobs_of(task: Task) -> tuple[list[Job], list[str]]:
         return [Job(record.id, task, record, record, record.attributes) for record in records], []
     gold, pred = _sources(task.gold), _sources(task.pred)
     if not gold:
-        raise InputError(task.gold, "no document is here")
+        raise InputError(task.gold, why_empty(task.gold))
     partners = _partners(gold, pred)
     if len(gold) == len(pred) == 1 and (task.gold.is_file() or task.pred.is_file()):
         partners = {next(iter(gold)): next(iter(pred))}
@@ -98,21 +97,14 @@ def _sources(path: Path) -> Mapping[str, Source]:
 
 
 def _partners(gold: Mapping[str, Source], pred: Mapping[str, Source]) -> dict[str, str]:
-    """By id; else by bare name, where only one of each side has it."""
-    partners = {id: id for id in gold if id in pred}
-    names: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
-    for side, ids in enumerate((gold, pred)):
-        for id in ids:
-            if id not in partners:
-                names[_bare_name(id)][side].append(id)
-    return partners | {wanted[0]: given[0] for wanted, given in names.values() if len(wanted) == len(given) == 1}
-
-
-def _bare_name(id: str) -> str:
-    name = PurePosixPath(id).name.casefold()
-    for suffix in _SOURCE_SUFFIXES:
-        name = name.replace(suffix, "")
-    return name
+    """One to one. OmniDocBench's page `a.pdf_7` may be predicted as `a_7`."""
+    partners = pair_ids(gold, pred)
+    taken = set(partners.values())
+    spare = {id.replace(".pdf", ""): id for id in pred if id not in taken}
+    alone = {id.replace(".pdf", ""): id for id in gold if id not in partners}
+    partners |= {alone[id]: spare[other] for id, other in pair_ids(alone, spare).items()}
+    claims = Counter(partners.values())
+    return {id: other for id, other in partners.items() if id == other or claims[other] == 1}
 
 
 def _attributes(id: str, source: Source) -> Attributes:

@@ -19,6 +19,8 @@ def metric_files(task: Task, documents: Sequence[DocumentTallies]) -> dict[str, 
     results = {element: _element(element, task.metrics[element], documents, has_pages) for element in task.metrics}
     if task.recognition or task.pred is None:
         return {f"{task.gold.name.partition('.')[0]}_metric_result.json": next(iter(results.values()))}
+    if task.protocol.is_v16:
+        results["match_debug"] = {}
     return {f"{task.pred.name}_{task.protocol.method}_metric_result.json": results}
 
 

@@ -2,16 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from statistics import fmean
 from typing import Any
 
 from structlift.model import ROLES
-from structlift.scoring.collection.tally import ALL, FAILURE, DocumentTallies, Tally, by_tag, mean, tags_of
+from structlift.scoring.collection.tally import ALL, FAILURE, DocumentTallies, Tag, Tally, by_tag, mean, tags_of
 from structlift.scoring.links import VERDICTS
 from structlift.scoring.protocols import Protocol
+from structlift.scoring.samples import Note, Pair
 
 FORMAT = 1
+MAIN_SCORES = ("text", "table", "formula", "reading_order", "outline", *ROLES, "code", "catalog")
 
 _ALWAYS_LISTED = ("text", "table", "formula", "reading_order", "outline", *ROLES)
 _ONLY_IN_BREAKDOWNS = "figure_by_label"
@@ -31,12 +33,31 @@ class Summary:
 
 
 @dataclass(frozen=True)
+class Remark:
+    """What a reader of `score`, or of all scores, should know. It holds for `documents`, or for the whole result."""
+
+    score: str
+    text: str
+    documents: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Comparisons:
+    """The worst pairs of a document, of the `count` that were compared."""
+
+    worst: Sequence[Pair]
+    count: int
+
+
+@dataclass(frozen=True)
 class Scores:
     """Higher is better; None was not measured.
 
-    `breakdowns` goes by attribute, value and score. `links` counts each role's verdicts. `missing` says of each gold
+    `breakdowns` goes by attribute, value and score, and `breakdown_documents` counts each value's documents.
+    `links` counts each role's verdicts. `missing` says of each gold
     document without a usable prediction why; `unmatched` lists the predictions without a gold.
     `metric_files` holds, by name, the files that a benchmark's evaluator would write for a config.
+    `comparisons` is kept for the worst documents only.
     """
 
     scores: Mapping[str, float | None]
@@ -47,10 +68,21 @@ class Scores:
     missing: Mapping[str, str]
     unmatched: tuple[str, ...]
     recipe: Mapping[str, Any]
+    breakdown_documents: Mapping[str, Mapping[str, int]]
+    notes: tuple[Remark, ...]
     metric_files: Mapping[str, Any] = field(default_factory=dict, repr=False)
+    comparisons: Mapping[str, Comparisons] = field(default_factory=dict, repr=False)
 
     def as_json(self) -> dict[str, Any]:
-        return {"format": FORMAT} | {name: value for name, value in asdict(self).items() if name != "metric_files"}
+        stored = asdict(replace(self, metric_files={}, comparisons={}))
+        del stored["metric_files"], stored["comparisons"]
+        return {"format": FORMAT} | stored
+
+
+def document_mean(scores: Mapping[str, float]) -> float | None:
+    """What documents are ranked by: the mean of their main scores, or failing those of all that they have."""
+    values = [scores[name] for name in MAIN_SCORES if name in scores] or list(scores.values())
+    return fmean(values) if values else None
 
 
 def summarise(
@@ -90,6 +122,32 @@ def summarise(
         {document.id: document.problem for document in documents if document.problem},
         tuple(unmatched),
         recipe,
+        _documents_by_value(documents, of_documents, breakdowns),
+        _remarks(documents),
+    )
+
+
+def _documents_by_value(
+    documents: Sequence[DocumentTallies], of_documents: set[str], breakdowns: Mapping[str, Mapping[str, object]]
+) -> dict[str, dict[str, int]]:
+    ids: dict[Tag, set[str]] = defaultdict(set)
+    for document in documents:
+        of_samples = {tag for tallies in document.tallies.values() for tag in tallies}
+        tags = [(f"block_{key}" if key in of_documents else key, value) for key, value in of_samples]
+        for tag in (*tags, *tags_of(document.attributes)) if tags else ():
+            ids[tag].add(document.id)
+    return {
+        attribute: {value: len(ids[attribute, value]) for value in values} for attribute, values in breakdowns.items()
+    }
+
+
+def _remarks(documents: Sequence[DocumentTallies]) -> tuple[Remark, ...]:
+    ids: dict[Note, dict[str, None]] = defaultdict(dict)
+    for document in documents:
+        for note in document.notes:
+            ids[note][document.id] = None
+    return tuple(
+        Remark(*note, tuple(ids[note])) for note in sorted(ids, key=lambda note: (_listing_order(note.score), note))
     )
 
 

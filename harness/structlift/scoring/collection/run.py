@@ -1,7 +1,8 @@
 """Score predictions against gold, document by document."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+import heapq
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from itertools import islice
@@ -12,17 +13,24 @@ from typing import Any
 from structlift.errors import StructliftError
 from structlift.model import ROLES
 from structlift.parallel import map_documents
+from structlift.readers import skipped_files, skipped_notice
 from structlift.readers.catalogue import Entry
+from structlift.readers.omnidocbench import Record
 from structlift.scoring.collection.jobs import Job, jobs_of, settled
 from structlift.scoring.collection.metric_file import metric_files
-from structlift.scoring.collection.result import Scores, summarise
-from structlift.scoring.collection.tally import DocumentTallies
+from structlift.scoring.collection.result import Comparisons, Remark, Scores, document_mean, summarise
+from structlift.scoring.collection.tally import ALL, DocumentTallies
 from structlift.scoring.collection.task import Task, config_tasks
 from structlift.scoring.collection.work import score_document
 from structlift.scoring.protocols import protocol_named
 
 AnyPath = str | PathLike[str]
 
+DOCUMENTS_SHOWN = 200
+
+_ASSUMED_VERSION = (
+    "this config suits OmniDocBench v1.5 and v1.6, and was scored as v1.5; for v1.6, add --protocol omnidocbench-1.6"
+)
 _BYTES_WORTH_WORKERS = 3_000_000
 _BYTES_PER_BATCH = 100_000
 
@@ -33,26 +41,84 @@ def score(
     *,
     protocol: str | None = None,
     configs: Sequence[AnyPath] = (),
+    limit: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Scores:
-    """Score `pred` against `gold`, each a file or folder in any known format, or run a benchmark's `configs`."""
-    tasks = _tasks(None if gold is None else Path(gold), None if pred is None else Path(pred), protocol, configs)
+    """Score `pred` against `gold`, each a file or folder in any known format, or run a benchmark's `configs`.
+
+    With `limit`, only that many of the gold's documents are scored: the same ones each time, whatever `pred` is.
+    """
+    if limit is not None and limit < 1:
+        raise StructliftError(f"The limit is {limit}; it must be 1 or more.")
+    named = _tasks(None if gold is None else Path(gold), None if pred is None else Path(pred), protocol, configs)
+    tasks = [part for task in named for part in settled(task)]
     planned = [jobs_of(task) for task in tasks]
-    jobs = [job for found, _ in planned for job in found]
+    chosen = [_sampled(found, limit) for found, _ in planned]
+    jobs, available = [job for found in chosen for job in found], sum(len(found) for found, _ in planned)
     done: list[DocumentTallies] = []
+    worst: list[DocumentTallies] = []
     spread = sum(job.size for job in jobs) >= _BYTES_WORTH_WORKERS
     for batch in map_documents(_score_batch, _batches(jobs), spread=spread, scheduler=scheduler):
-        done += batch
+        done += (replace(document, worst=()) for document in batch)
+        worst += batch
+        if len(worst) > 2 * DOCUMENTS_SHOWN:
+            worst = heapq.nsmallest(DOCUMENTS_SHOWN, worst, key=_mean)
         progress(len(done), len(jobs))
     in_turn = iter(done)
-    by_task = [_measured(list(islice(in_turn, len(found)))) for found, _ in planned]
+    by_task = [_measured(list(islice(in_turn, len(found)))) for found in chosen]
     unmatched = [id for _, ids in planned for id in ids]
-    result = summarise(_together(tasks, by_task), tasks[0].protocol, unmatched, _recipe(tasks, jobs, done))
+    recipe = _recipe(named, tasks, jobs, done)
+    recipe["sample"] = f"{len(jobs):,} of {available:,} documents" if len(jobs) < available else None
+    result = summarise(_together(tasks, by_task), tasks[0].protocol, unmatched, recipe)
     if not any(summary.scored for summary in result.summaries.values()) and not result.missing:
         raise StructliftError(f"Nothing to score: {tasks[0].gold} holds nothing that the prediction can be held to.")
     files = {name: file for pair in zip(tasks, by_task, strict=True) for name, file in metric_files(*pair).items()}
-    return replace(result, metric_files=files)
+    notes = (*dict.fromkeys(_remarks(named, jobs, result)), *result.notes)
+    return replace(result, metric_files=files, notes=notes, comparisons=_comparisons(worst))
+
+
+def _sampled(jobs: list[Job], limit: int | None) -> list[Job]:
+    """Chosen by a hash of the id, so that a larger sample holds every smaller one."""
+    if limit is None:
+        return jobs
+    ranked = heapq.nsmallest(limit, jobs, key=lambda job: hashlib.sha256(job.id.encode(errors="replace")).digest())
+    return sorted(ranked, key=lambda job: job.id)
+
+
+def _mean(document: DocumentTallies) -> float:
+    mean = document_mean({name: tallies[ALL].value for name, tallies in document.tallies.items()})
+    return 1.0 if mean is None else mean
+
+
+def _comparisons(documents: Sequence[DocumentTallies]) -> dict[str, Comparisons]:
+    """A document that several tasks scored has the pairs of all."""
+    found: dict[str, Comparisons] = {}
+    for document in heapq.nsmallest(DOCUMENTS_SHOWN, documents, key=_mean):
+        earlier = found.get(document.id, Comparisons((), 0))
+        pairs = sorted([*earlier.worst, *document.worst], key=lambda pair: pair.value)
+        found[document.id] = Comparisons(pairs, earlier.count + document.compared)
+    return found
+
+
+def _remarks(tasks: Sequence[Task], jobs: Sequence[Job], result: Scores) -> Iterator[Remark]:
+    for folder in dict.fromkeys(path for task in tasks for path in (task.gold, task.pred) if path):
+        if skipped := skipped_files(folder):
+            yield Remark("", f"some files were {skipped_notice(skipped)}")
+    if any(task.version_is_assumed for task in tasks):
+        yield Remark(
+            "",
+            _ASSUMED_VERSION,
+        )
+    if tasks[0].protocol.is_v16:
+        if any(job.task.recognition or not isinstance(job.gold, Record) for job in jobs):
+            yield Remark(
+                "", "OmniDocBench v1.6 scores only whole pages against its JSON, so it has no figure like these"
+            )
+        if "formula" in result.summaries:
+            yield Remark(
+                "formula", "CDM follows v1.5's rules and was not checked against v1.6's; Overall rests on it too"
+            )
 
 
 def _tasks(gold: Path | None, pred: Path | None, protocol: str | None, configs: Sequence[AnyPath]) -> list[Task]:
@@ -63,7 +129,7 @@ def _tasks(gold: Path | None, pred: Path | None, protocol: str | None, configs: 
         tasks = [Task(gold, pred, protocol_named(protocol or "strict"))]
     if len({task.protocol.name for task in tasks}) > 1:
         raise StructliftError("These configs belong to different benchmarks; choose one with --protocol.")
-    return [part for task in tasks for part in settled(task)]
+    return tasks
 
 
 def _batches(jobs: Sequence[Job]) -> list[list[Job]]:
@@ -114,7 +180,9 @@ def _together(tasks: Sequence[Task], by_task: Sequence[list[DocumentTallies]]) -
     ]
 
 
-def _recipe(tasks: Sequence[Task], jobs: Sequence[Job], documents: Sequence[DocumentTallies]) -> dict[str, Any]:
+def _recipe(
+    named: Sequence[Task], tasks: Sequence[Task], jobs: Sequence[Job], documents: Sequence[DocumentTallies]
+) -> dict[str, Any]:
     renderer = None
     if any("formula" in document.tallies for document in documents):
         from structlift.scoring.formula import RENDERER
@@ -125,11 +193,18 @@ def _recipe(tasks: Sequence[Task], jobs: Sequence[Job], documents: Sequence[Docu
     return {
         "version": version("structlift"),
         "protocol": protocol.name,
+        "protocol_version": protocol.version,
         "match_method": matched[0] if matched else None,
         "renderer": renderer,
+        "gold": _listed(task.gold for task in named),
+        "pred": _listed(task.pred for task in named),
         "gold_sha256": _digest(path for job in jobs for path in _files(job.gold, job.task.gold)),
         "pred_sha256": _digest(path for job in jobs for path in _files(job.pred, job.task.pred or job.task.gold)),
     }
+
+
+def _listed(paths: Iterable[Path | None]) -> str | None:
+    return ", ".join(dict.fromkeys(str(path) for path in paths if path)) or None
 
 
 def _files(source: object, collection: Path) -> Sequence[Path]:

@@ -1,18 +1,21 @@
 """Samples reduced to a few sums, so that memory follows the number of documents and not their length."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
 from structlift.scoring.protocols import Mean
-from structlift.scoring.samples import Attributes, Sample
+from structlift.scoring.samples import Attributes, Note, Pair, Sample
 
 # An attribute and its value.
 Tag = tuple[str, str]
 ALL: Tag = ("", "")
 FAILURE, GROUP = "failure", "group"
+
+_MOST_PAIRS = 300
+_LONGEST_SHOWN = 20_000
 
 
 class Tally(NamedTuple):
@@ -28,23 +31,27 @@ class Tally(NamedTuple):
 
 @dataclass(frozen=True)
 class DocumentTallies:
-    """`problem` says why there was no usable prediction."""
+    """`problem` says why there was no usable prediction. `worst` holds the worst of the `compared` pairs."""
 
     id: str
     attributes: Attributes
     tallies: Mapping[str, Mapping[Tag, Tally]]
     problem: str = ""
     has_text: bool = True
+    notes: frozenset[Note] = frozenset()
+    worst: Sequence[Pair] = ()
+    compared: int = 0
 
 
 def tallied(
     id: str,
     attributes: Attributes,
-    samples: Iterable[Sample],
+    samples: Sequence[Sample],
     groups: Sequence[Attributes],
     problem: str = "",
     *,
     has_text: bool = True,
+    notes: Iterable[Note] = (),
 ) -> DocumentTallies:
     sorted_out: dict[str, dict[Tag, list[Sample]]] = defaultdict(lambda: defaultdict(list))
     for sample in samples:
@@ -55,7 +62,19 @@ def tallied(
         for tag in dict.fromkeys(tags):
             sorted_out[sample.score][tag].append(sample)
     tallies = {score: {tag: _tally(found) for tag, found in by_tag.items()} for score, by_tag in sorted_out.items()}
-    return DocumentTallies(id, attributes, tallies, problem, has_text)
+    pairs = [pair for sample in samples for pair in sample.pairs]
+    return DocumentTallies(id, attributes, tallies, problem, has_text, frozenset(notes), _worst(pairs), len(pairs))
+
+
+def _worst(pairs: Sequence[Pair]) -> list[Pair]:
+    """The worst of each kind, so that a long document's paragraphs do not crowd out its tables."""
+    seen, kept = Counter[str](), []
+    for pair in sorted(pairs, key=lambda pair: (pair.value, -len(pair.gold) - len(pair.pred))):
+        seen[pair.kind] += 1
+        if seen[pair.kind] <= _MOST_PAIRS:
+            gold, pred = (text[:_LONGEST_SHOWN] + "…" * (len(text) > _LONGEST_SHOWN) for text in (pair.gold, pair.pred))
+            kept.append(Pair(pair.kind, pair.value, gold, pred))
+    return kept
 
 
 def tags_of(attributes: Attributes) -> list[Tag]:

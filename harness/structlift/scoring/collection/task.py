@@ -1,14 +1,15 @@
 """What to score: from `--gold` and `--pred`, or from a benchmark's own YAML config."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, TypeAdapter, ValidationError
+from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
 from structlift.errors import InputError, suggest
 from structlift.readers.files import File
+from structlift.scoring.protocol_names import OMNIDOCBENCH_16
 from structlift.scoring.protocols import Method, Protocol, protocol_named
 
 Content = Literal["text", "formula", "table"]
@@ -33,6 +34,7 @@ SCORES: Mapping[str, Mapping[str, str]] = {
 _PAGE_ELEMENTS = {"text_block", "display_formula", "table", "reading_order"}
 _ELEMENT_OF = {"text": "text_block", "formula": "display_formula", "table": "table"}
 _TASKS = ("end2end_eval", "recogition_eval", "recognition_eval")
+_V16_KEYS = ("match_workers", "cdm_workers", "teds_workers", "timeout")
 
 
 @dataclass(frozen=True)
@@ -47,7 +49,10 @@ class Recognition:
 
 @dataclass(frozen=True)
 class Task:
-    """`metrics` maps a config's elements to its metrics; without a config it is empty and everything is scored."""
+    """`metrics` maps a config's elements to its metrics; without a config it is empty and everything is scored.
+
+    `version_is_assumed` where a config would suit two versions of its benchmark.
+    """
 
     gold: Path
     pred: Path | None
@@ -57,6 +62,7 @@ class Task:
     only: Mapping[str, Any] = field(default_factory=dict)
     groups: tuple[Mapping[str, Any], ...] = ()
     page_info: Path | None = None
+    version_is_assumed: bool = False
 
     @property
     def extras(self) -> frozenset[str]:
@@ -74,6 +80,8 @@ class _Source(BaseModel):
 
 
 class _Dataset(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
     dataset_name: Literal["omnidocbench_single_module_dataset", "md2md_dataset", "end2end_dataset"]
     ground_truth: _Source
     prediction: _Source
@@ -83,12 +91,14 @@ class _Dataset(BaseModel):
 
 
 class _Metrics(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
     metric: list[str]
     group: list[dict[str, Any]] = []
 
 
 class _Config(BaseModel):
-    metrics: list[str] | dict[str, _Metrics]
+    metrics: list[str] | dict[str, _Metrics | int]
     dataset: _Dataset
 
 
@@ -108,12 +118,11 @@ def config_tasks(path: Path, protocol: str | None, gold: Path | None = None, pre
 
 def _task(path: Path, config: _Config, name: str | None, gold: Path | None, pred: Path | None) -> Task:
     dataset, truth = config.dataset, config.dataset.ground_truth
-    elements = config.metrics
-    if isinstance(elements, list):
-        content = dataset.category_type or (
-            "table" if "TEDS" in elements else "formula" if "CDM" in elements else "text"
-        )
-        elements = {_ELEMENT_OF[content]: _Metrics(metric=elements)}
+    if isinstance(listed := config.metrics, list):
+        content = dataset.category_type or ("table" if "TEDS" in listed else "formula" if "CDM" in listed else "text")
+        elements = {_ELEMENT_OF[content]: _Metrics(metric=listed)}
+    else:
+        elements = {element: wanted for element, wanted in listed.items() if isinstance(wanted, _Metrics)}
     recognition = None
     if dataset.dataset_name == "omnidocbench_single_module_dataset":
         keys = truth.data_key or "text", dataset.prediction.data_key or "pred"
@@ -125,6 +134,8 @@ def _task(path: Path, config: _Config, name: str | None, gold: Path | None, pred
     usual = (
         "mpdocbench" if elements.keys() - _PAGE_ELEMENTS else "more" if is_markdown or recognition else "omnidocbench"
     )
+    if usual == "omnidocbench" and _has_v16_keys(config, elements.values()):
+        usual = OMNIDOCBENCH_16
     method = dataset.match_method or ("simple_match" if is_markdown else "quick_match")
     return Task(
         gold,
@@ -135,7 +146,13 @@ def _task(path: Path, config: _Config, name: str | None, gold: Path | None, pred
         dataset.filter or {},
         tuple(group for wanted in elements.values() for group in wanted.group),
         truth.page_info,
+        version_is_assumed=not name and usual == "omnidocbench",
     )
+
+
+def _has_v16_keys(config: _Config, elements: Iterable[_Metrics]) -> bool:
+    keys = [*config.metrics, *(key for part in (config.dataset, *elements) for key in part.model_extra or ())]
+    return any(mark in key for key in keys for mark in _V16_KEYS)
 
 
 def _known_metrics(path: Path, element: str, metrics: list[str]) -> tuple[str, ...]:

@@ -5,11 +5,12 @@ from typing import NamedTuple
 from structlift import limits
 from structlift.scoring.formula.published import published_picture
 from structlift.scoring.formula.strict import match_symbols, same_source, strict_symbols
-from structlift.scoring.protocol_names import is_strict
+from structlift.scoring.protocol_names import OMNIDOCBENCH_16, is_strict
+from structlift.scoring.published.v16.latex import peeled, without_tags
 
 RENDERER = "structlift-tex 1"
 
-_DOTS_PER_INCH = {"more": 300, "omnidocbench": 200, "mpdocbench": 200}
+_DOTS_PER_INCH = {"more": 300, "omnidocbench": 200, OMNIDOCBENCH_16: 200, "mpdocbench": 200}
 
 
 class FormulaScore(NamedTuple):
@@ -35,6 +36,8 @@ def compare_formulas(gold: str, pred: str, protocol: str = "strict") -> FormulaS
         return FormulaScore(match_symbols(gold_symbols, pred_symbols), True, True)
     if "```latex" in pred:
         pred = pred.rpartition("```latex")[2].partition("```")[0]
+    if protocol == OMNIDOCBENCH_16:
+        gold, pred = (without_tags(peeled(latex)) for latex in (gold, pred))
     gold_picture, pred_picture = (published_picture(latex, _DOTS_PER_INCH[protocol]) for latex in (gold, pred))
     if gold_picture is None or pred_picture is None:
         return FormulaScore(0.0, gold_picture is not None, pred_picture is not None)

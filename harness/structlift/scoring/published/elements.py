@@ -6,11 +6,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Any
 
-from structlift.model import Document, Kind
+from structlift.model import Block, Document, Kind
+from structlift.scoring.joins import joined_blocks, joined_table
 from structlift.scoring.published.keys import Enclosed, enclosed, rewritten, spliced
 
 TEXT, DISPLAY, INLINE, TABLE, LATEX_TABLE = "text_block", "equation_isolated", "equation_inline", "table", "latex_table"
 FORMULAS = (DISPLAY, INLINE)
+# Text that looks like a formula, copied as one.
+RESCUED = "formula_rescue"
 
 _FENCE_OPENER = re.compile(r"^```(?:markdown|html|latex)\n?", re.MULTILINE)
 _FENCE_CLOSER = re.compile(r"```\n?$", re.MULTILINE)
@@ -21,12 +24,16 @@ _CODE = re.compile(r"```\w+\n(.*?)```", re.DOTALL)
 
 @dataclass(frozen=True, slots=True)
 class Element:
-    """`kind` is a benchmark's category; `position` is a gold block's order, or else an offset in the Markdown."""
+    """`kind` is a benchmark's category; `position` is a gold block's order, or else an offset in the Markdown.
+
+    A formula's row knows the `whole` formula.
+    """
 
     kind: str
     raw: str
     position: float | None = None
     attributes: Mapping[str, Any] = field(default_factory=dict)
+    whole: "Element | None" = None
 
 
 def images(markdown: str) -> Iterator[Enclosed]:
@@ -39,7 +46,7 @@ def images(markdown: str) -> Iterator[Enclosed]:
         offset += len(line) + 1
 
 
-def markdown_elements(markdown: str) -> list[Element]:
+def markdown_elements(markdown: str, *, pieces_are_text: bool = False) -> list[Element]:
     """In order of offset."""
     page = _Page(_tidied(markdown))
     page.take(LATEX_TABLE, [span[:2] for span in enclosed(page.text, {"\\begin{table}": "\\end{table}"})])
@@ -56,25 +63,30 @@ def markdown_elements(markdown: str) -> list[Element]:
     page.blank([block.span() for block in code])
     for opener in ("\\title{", "\\text{", "\\section{", "\\section*{"):
         page.text = rewritten(page.text, {opener: "}"}, lambda span: span.inside)
-    return sorted([*_paragraphs(page.text), *page.found], key=lambda element: element.position or 0)
+    return sorted([*_paragraphs(page.text, pieces_are_text), *page.found], key=lambda element: element.position or 0)
 
 
 def as_markdown(document: Document) -> str:
-    """Any parser's output in the one form that the benchmarks take."""
+    """Any parser's output in the one form that the benchmarks take, with what the parser joined put together."""
     parts = []
-    for block in document.blocks:
-        text = document.text_of(block)
+    for blocks in joined_blocks(document):
+        block, text = blocks[0], " ".join(map(document.text_of, blocks))
         if block.kind is Kind.HEADING:
             text = f"{'#' * min(block.level or 1, 100)} {text}"
         elif block.kind is Kind.TABLE:
-            text = block.markup or text
+            text = joined_table(document, blocks) if blocks[1:] else block.markup or text
         elif block.kind is Kind.FORMULA:
             text = f"$${block.markup or text}$$"
         elif block.kind is Kind.FIGURE:
-            corners = "_".join(str(max(round(edge), 0)) for edge in block.bbox or ())
-            text = f"![](page{block.page or 1}_{corners}.jpg)"
+            text = figure_image(block)
         parts.append(text)
     return "\n\n".join(parts) + "\n\n"
+
+
+def figure_image(figure: Block) -> str:
+    """MPDocBench reads a figure's page and box from its file name."""
+    corners = "_".join(str(max(round(edge), 0)) for edge in figure.bbox or ())
+    return f"![](page{figure.page or 1}_{corners}.jpg)"
 
 
 class _Page:
@@ -154,13 +166,13 @@ def _with_html_tables(text: str, rows: list[Enclosed]) -> str:
     return "\n".join(lines)
 
 
-def _paragraphs(text: str) -> Iterator[Element]:
+def _paragraphs(text: str, are_text: bool) -> Iterator[Element]:
     offset = 0
     for piece in text.split("\n\n" if "\n\n" in text else "\n"):
         kept = "\n".join(filter(None, map(str.strip, piece.split("\n"))))
-        if kept.startswith("<table") and kept.endswith("</table>"):
+        if not are_text and kept.startswith("<table") and kept.endswith("</table>"):
             yield Element(TABLE, kept, offset)
-        elif kept.startswith("$") and kept.endswith("$"):
+        elif not are_text and kept.startswith("$") and kept.endswith("$"):
             if kept.replace("$", "").strip():
                 yield Element(DISPLAY, kept, offset)
         elif kept:

@@ -39,7 +39,7 @@ def lies_within(short: str, long: str, limit: float, *, or_equal: bool = False) 
     return False
 
 
-def fused_units(gold: Sequence[str], pred: Sequence[str], anchor: float) -> list[range]:
+def fused_units(gold: Sequence[str], pred: Sequence[str], anchor: float, longest_run: int) -> list[range]:
     """The predictions as consecutive runs, most of them of one."""
     anchored = close_pairs(gold, pred, anchor)
     fixed_rows = {row for row, _ in anchored}
@@ -49,7 +49,7 @@ def fused_units(gold: Sequence[str], pred: Sequence[str], anchor: float) -> list
         return [range(column, column + 1) for column in range(len(pred))]
     pieces = {column: pred[column] for column in loose}
     proposals = [
-        min((_grown(text, pieces, loose[start]) for start in starts), key=lambda proposal: proposal.cost)
+        min((_grown(text, pieces, loose[start], longest_run) for start in starts), key=lambda proposal: proposal.cost)
         for text, starts in zip(wanted, candidates(wanted, list(pieces.values())), strict=True)
         if starts
     ]
@@ -60,10 +60,10 @@ def fused_units(gold: Sequence[str], pred: Sequence[str], anchor: float) -> list
     return units
 
 
-def _grown(gold: str, pieces: dict[int, str], start: int) -> _Proposal:
+def _grown(gold: str, pieces: dict[int, str], start: int, longest_run: int) -> _Proposal:
     joined, stop = pieces[start], start + 1
     cost = _distance(gold, joined)
-    while stop in pieces and len(pieces[stop]) <= len(gold):
+    while stop in pieces and stop - start < longest_run and len(pieces[stop]) <= len(gold):
         if len(gold) > limits.JOINED_PARAGRAPH_CHARACTERS:
             raise StructliftError(
                 f"quick_match cannot look for the pieces of the gold paragraph {gold[:30]!r}...: it has {len(gold):,} "

@@ -59,10 +59,10 @@ def spliced(text: str, changes: list[tuple[int, int, str]]) -> str:
     return "".join([*parts, text[taken:]])
 
 
-def text_key(text: str, *, underscores: bool = True) -> str:
+def text_key(text: str, *, underscores: bool = True, render: Callable[[str], str | None] | None = None) -> str:
     def spelt_out(span: Enclosed) -> str:
         inside = _ESCAPES.sub("", span.inside)
-        plain = latex_as_text(inside) if any(sign in inside for sign in "\\^_") else None
+        plain = (render or latex_as_text)(inside) if any(sign in inside for sign in "\\^_") else None
         return text[span.start : span.end] if plain is None else plain.strip()
 
     if "$" in text or "\\(" in text:
@@ -103,10 +103,18 @@ def formula_key(latex: str) -> str:
         if span.inside:
             latex = latex[span.start + 2 : span.end - 2].strip()
             break
+    return without_styles(without_layout(latex)).lower()
+
+
+def without_layout(latex: str) -> str:
     for opener in ("\\tag{", "\\hspace{", "\\begin{", "\\end{", "\\arraycolsep"):
         if opener in latex:
             latex = rewritten(latex, {opener: "}"}, lambda span: "", one_line=True)
+    return latex
+
+
+def without_styles(latex: str) -> str:
     latex = latex.strip(".")
     for command in _DROPPED_COMMANDS:
         latex = latex.replace(command, "")
-    return latex.lower()
+    return latex

@@ -11,7 +11,7 @@ from structlift.scoring.protocols import Protocol
 from structlift.scoring.published.elements import FORMULAS, TABLE, TEXT, Element, images
 from structlift.scoring.published.matching import Match, items, simple_match
 from structlift.scoring.published.pages import as_element, chains, match_tables, of_kind
-from structlift.scoring.samples import Sample, edit_samples, table_samples
+from structlift.scoring.samples import Sample, edit_samples, outline_pair, table_samples
 
 _FIGURE_NAME = re.compile(r"page(\d{1,9})_(\d{1,9})_(\d{1,9})_(\d{1,9})_(\d{1,9})\.\w")
 _SAME_BOX = 0.5
@@ -69,10 +69,14 @@ def figure_samples(record: Record, markdown: str) -> list[Sample]:
     return samples
 
 
+def names_boxes(markdown: str) -> bool:
+    return any(_FIGURE_NAME.search(image.inside) for image in images(markdown))
+
+
 def heading_sample(gold: Sequence[Heading], pred: Sequence[Heading]) -> Sample:
     """Titles are compared raw, the root is counted, and the score is not clamped."""
     value = 1 - outline_distance(gold, pred) / (max(len(gold), len(pred)) + 1)
-    return Sample("outline", value, 1, {"depth": max(depths(gold), default=0)})
+    return Sample("outline", value, 1, {"depth": max(depths(gold), default=0)}, pairs=[outline_pair(value, gold, pred)])
 
 
 def markdown_headings(elements: Sequence[Element]) -> list[Heading]:

@@ -3,7 +3,9 @@
 import re
 import unicodedata
 
-from structlift.scoring.table.soup import rewritten
+from structlift.scoring.protocol_names import OMNIDOCBENCH_16
+from structlift.scoring.published.v16.keys import cell_text
+from structlift.scoring.table.soup import by_soup, rewritten
 
 _OPENER = re.compile(r"<table\b[^>]*>", re.IGNORECASE)
 _LAYOUT = [re.compile(f' {name}="[^"]*"') for name in ("style", "height", "width", "align", "class")]
@@ -11,10 +13,11 @@ _WRAPPERS = re.compile(r"</?(?:sup|sub|span|div|p)>")
 _COLUMN_GROUP = re.compile(r"<colgroup>.*?</colgroup>")
 
 
-def published_html(html: str) -> str:
+def published_html(html: str, protocol: str) -> str:
     if "<table" not in html.replace(" ", ""):
         return ""
-    text = unicodedata.normalize("NFKC", rewritten(html).replace("\n", ""))
+    repaired = by_soup(html, cell_text) if protocol == OMNIDOCBENCH_16 else rewritten(html)
+    text = unicodedata.normalize("NFKC", repaired.replace("\n", ""))
     opener = _OPENER.search(text)
     inside = text[opener.end() :].rpartition("</table>")[0] if opener else ""
     for attribute in _LAYOUT:

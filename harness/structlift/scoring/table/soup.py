@@ -5,6 +5,7 @@ ordinary and properly nested, each goes through the soup alone.
 """
 
 import re
+from collections.abc import Callable
 from functools import cache, lru_cache
 from html import unescape
 
@@ -35,7 +36,8 @@ def rewritten(html: str) -> str:
     return "".join(pieces + [_end_tag(name) for name in reversed(opened[1:])])
 
 
-def by_soup(html: str) -> str:
+def by_soup(html: str, cell_text: Callable[[str], str] | None = None) -> str:
+    """With `cell_text`, `tbody` goes too, and each text in a cell is rewritten."""
     from bs4 import BeautifulSoup, ParserRejectedMarkup
 
     try:
@@ -48,6 +50,12 @@ def by_soup(html: str) -> str:
         element.replace_with(f"${element.get('alttext', '')}$")
     for element in soup.find_all(["thead", "span"]):
         element.unwrap()
+    if cell_text:
+        for element in soup.find_all("tbody"):
+            element.unwrap()
+        for text in soup.find_all(string=True):
+            if text.find_parent("td"):
+                text.replace_with(cell_text(text))
     return unescape(str(soup))
 
 

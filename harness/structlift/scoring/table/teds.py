@@ -26,7 +26,7 @@ def normalise_table(html: str, protocol: str) -> str:
     if html.count("<") > limits.TABLE_CELLS:
         for what, tag in (("cells", r"<t[dh]\b"), ("rows", r"<tr\b")):
             limits.require_within(len(re.findall(tag, html, re.IGNORECASE)), limits.TABLE_CELLS, f"{what} in a table")
-    return strict_html(html) if is_strict(protocol) else published_html(html)
+    return strict_html(html) if is_strict(protocol) else published_html(html, protocol)
 
 
 def teds_of_normalised(gold: str, pred: str, protocol: str, structure_only: bool = False) -> float:

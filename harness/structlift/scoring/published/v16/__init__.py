@@ -1,0 +1,1 @@
+"""Where OmniDocBench v1.6 differs from v1.5."""
