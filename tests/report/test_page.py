@@ -1,49 +1,28 @@
-import random
+"""A run's report.html as a whole: its verdict and its charts."""
+
 import re
-from pathlib import Path
+from datetime import date
+from itertools import combinations
 
 import pytest
 
-from structlift.api import rebuild_reports, run_study
+from structlift.api import run_study
 from structlift.bundled import bundled
 from structlift.model import Span
-from structlift.report.page import outlines, questions
-from structlift.report.page.score import score_page
-from structlift.scoring.collection.run import score
 from structlift.study.runner import Options
 from structlift.study.settings import Ablation, load_study
 from support.browser import NARROW
-from support.planted_runs import OUTLINE, at_rates, plant_run
+from support.planted_runs import OUTLINE, at_rates
+from support.report_page import CONTEXTS, fits_the_window, groups, open_question
 from support.scripted_server import CUT_OFF, ScriptedServer
 
 HOSTILE = '</script><!--<script>window.ran=1</script><img src=x onerror="window.ran=1"></body>{{7*7}}&amp;'
-CONTEXTS = "cards => cards.map(card => [...card.querySelectorAll('.context p')].map(p => p.textContent))"
+BOXES = "all => all.map(one => one.getBoundingClientRect().toJSON())"
 
 
-@pytest.fixture
-def visit(page, tmp_path):
-    def opened(outcome=None, **options):
-        plant_run(tmp_path, outcome, **options)
-        rebuild_reports(tmp_path)
-        page.goto((tmp_path / "report.html").as_uri())
-
-    yield opened
-    assert page.errors == [] and len(page.requested) == 1
-
-
-def open_question(page, number=0):
-    question = page.locator(".question").nth(number)
-    question.locator("summary").click()
-    question.locator(".body").wait_for()
-    return question
-
-
-def matches(page):
-    return page.inner_text("#count").rpartition(" of ")[2]
-
-
-def fits_the_window(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+def overlap(one, other):
+    across = min(one["right"], other["right"]) - max(one["left"], other["left"])
+    return across > 0 and min(one["bottom"], other["bottom"]) - max(one["top"], other["top"]) > 1
 
 
 @pytest.mark.parametrize("scope", ["document", "collection"])
@@ -57,17 +36,103 @@ def test_a_real_ablation_shows_each_context_as_the_model_saw_it(page, tmp_path, 
         )
     page.goto((tmp_path / "report.html").as_uri())
 
-    seen = result.rows[result.rows.condition.isin(result.summary.main)]
-    for number, (_, rows) in enumerate(seen.groupby("id", sort=False)):
-        shown = open_question(page, number).locator("article").evaluate_all(CONTEXTS)
-        assert [" ".join(pieces).split() for pieces in shown] == [context.split() for context in rows.context]
-    assert page.locator(".plot").count() == 6 and page.locator(".spot").count() == 4
-    assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
+    for number, (_, rows) in enumerate(result.rows.groupby("id", sort=False)):
+        cards, contexts = (
+            open_question(page, number).locator("article"),
+            dict(zip(rows.condition, rows.context, strict=True)),
+        )
+        titles, shown = cards.locator("h4").all_text_contents(), cards.evaluate_all(CONTEXTS)
+        words = {
+            name: " ".join(pieces).split()
+            for title, pieces in zip(titles, shown, strict=True)
+            for name in title.split(", ")
+        }
+        assert words == {name: contexts[name].split() for name in result.summary.main}
+    page.select_option("#condition", "damage flatten 1")
+    page.locator("#groups button").last.click()
+    (pieces,) = open_question(page, number).locator("article").evaluate_all(CONTEXTS)
+    assert " ".join(pieces).split() == contexts["damage flatten 1"].split()
+
+    plots = page.locator(".plot").all()
+    scales = {tuple(plot.locator(".left").all_text_contents()) for plot in plots}
+    assert len(plots) == 2 and len(scales) == 1
+    assert all(plot.locator(".label").all_text_contents() == ["intact", "100%", "rules"] for plot in plots)
+    assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash.split('?')[0]))")
     assert page.locator("nav a").count() == page.locator("section").count() == 9
     assert fits_the_window(page)
     page.set_viewport_size(NARROW)
     assert fits_the_window(page)
+    for plot in plots:
+        assert not any(overlap(*pair) for pair in combinations(plot.locator(".label").evaluate_all(BOXES), 2))
     assert page.errors == [] and len(page.requested) == 1
+
+
+def test_the_page_opens_with_the_study_and_the_parser_to_pick(page, visit):
+    visit(at_rates({"parser:good": 0.8, "parser:poor": 0.2}), parsed=["good", "poor"])
+    assert page.inner_text("h1") == "planted" and str(date.today()) in page.inner_text("header")
+    assert page.inner_text(".lead b") == "Pick good."
+    first = page.locator("table").first
+    assert first.locator("tbody th").all_inner_texts() == ["good", "poor"] and first.bounding_box()["y"] < 400
+    first.get_by_role("link", name="poor").click()
+    assert "parser:good is 60.0 points above parser:poor" in page.inner_text("#difference")
+
+
+def test_words_are_explained_where_they_appear(page, tmp_path):
+    study = load_study(bundled("configs", "demo.yaml"))
+    changes = {"contents": {"copy": study.documents}, "conditions": ("toc+relations:rules", "fixed@copy")}
+    run_study(study.model_copy(update=changes | {"answerer": None}), tmp_path, 3, Options(), False)
+    page.goto((tmp_path / "report.html").as_uri())
+    assert {"fixed", "toc:NAME", "relations:NAME", "@NAME", "rules"} < set(
+        page.locator("#verdict dt").all_inner_texts()
+    )
+    assert page.inner_text(".lead + .note").startswith("Evidence recall is how much")
+    assert page.locator("#conditions .name small").all_inner_texts() == [
+        "Chunks of one size, with no structure: the baseline",
+        "Headings and tables' captions and notes from structlift's built-in rules",
+        "Chunks of one size, with no structure, on the text from copy",
+    ]
+
+
+def test_a_condition_that_rests_on_few_answers_is_marked(page, visit):
+    def outcome(row, document, question):
+        row.correct = question < 5
+        if row.condition.endswith(":good") and (question or not document):
+            row.status, row.correct = "timeout", None
+
+    visit(outcome, documents=3, parsed=["good", "poor"])
+    assert page.inner_text("#verdict > :first-child").startswith("This run is incomplete")
+    for place in ("#verdict tr", "#conditions .name", "#conditions tr", "#breakdowns thead th"):
+        assert "only 2 of 30 asked" in page.locator(place, has_text="good").first.text_content()
+        assert "only" not in page.locator(place, has_text="poor").first.text_content()
+    assert page.locator("#conditions .partial").count() == 2
+
+
+def test_damage_and_repairs_are_ranked_with_their_ties(page, visit):
+    lost = {"damage garble 0.5": 3, "damage flatten 1": 1, "damage reparent 0.25": 1, "repair poor: nothing": 2}
+
+    def outcome(row, document, question):
+        row.correct = document > 0 or question >= lost.get(row.condition, 0)
+
+    kinds = ["drop-headings", "flatten", "garble", "reparent"]
+    visit(outcome, documents=3, ablation={"damage": {"kinds": kinds}, "repair": ["poor"]})
+    assert page.locator("#damage .name a").all_inner_texts() == ["garble", "flatten", "reparent", "drop-headings"]
+    assert page.locator("#damage .rank").all_inner_texts() == ["1", "=2", "=2", "4"]
+    assert page.locator("#damage .value").all_inner_texts() == ["-10.0", "-3.3", "-3.3", "0.0"]
+    assert page.locator("#repair .rank").all_inner_texts() == ["=1", "=1"]
+    assert re.search(r"costs most is garble.*not significant", page.inner_text("#verdict"))
+
+
+def test_a_sweep_shows_equal_conditions_and_long_names_whole(page, visit):
+    names = [f"an-organisation/A-Long-Model-Name-{size}-Instruct-Q4_K_M" for size in ("8B", "70B")]
+    first, second = ({"endpoint": "http://127.0.0.1:1/v1", "model": name} for name in names)
+    visit(at_rates({}), documents=3, answerer=first, ablation={"sweep": {"answerer": [second]}})
+    page.set_viewport_size(NARROW)
+    captions = page.locator("#sweeps figcaption")
+    assert [caption.split()[-1] for caption in captions.all_text_contents()] == names and fits_the_window(page)
+    assert captions.evaluate_all("all => all.every(one => one.scrollWidth <= one.clientWidth)")
+    dots = page.locator("#sweeps circle").evaluate_all(BOXES)
+    assert len(dots) == 8 and not any(overlap(*pair) for pair in combinations(dots, 2))
+    assert len({round(dot["x"]) for dot in dots}) == 1
 
 
 def test_hostile_text_stays_text(page, visit):
@@ -86,74 +151,13 @@ def test_hostile_text_stays_text(page, visit):
         hostile, text=HOSTILE, questions=2, outlines=titles, answerer=model, ablation={"sweep": {"answerer": [model]}}
     )
     question = open_question(page)
-    assert question.locator("article").evaluate_all(CONTEXTS) == [[HOSTILE, HOSTILE]] * 3
-    assert question.locator(".reply bdi").all_text_contents() == [HOSTILE] * 3
-    for place in ("#outline-gold", "#breakdowns", "#conditions", "#recipe", "#tag", ".asked"):
+    assert question.locator("article").evaluate_all(CONTEXTS) == [[HOSTILE, HOSTILE]] * 2
+    assert question.locator(".reply bdi, pre").all_text_contents() == [HOSTILE] * 2
+    for place in ("#outline-rows", "#breakdowns", "#conditions", "#recipe", "#tag", ".asked"):
         assert HOSTILE in page.locator(place).first.text_content()
     assert page.evaluate("[window.ran ?? 0, document.images.length]") == [0, 0]
     page.set_viewport_size(NARROW)
     assert fits_the_window(page)
-
-
-def test_evidence_is_marked_by_code_points(page, visit):
-    dice = random.Random(0)
-    text = "".join(dice.choices("ab 😀𠮷é中", k=400))
-    planted = []
-
-    def spans(count):
-        return [Span(*sorted(dice.sample(range(len(text) + 1), 2))) for _ in range(count)]
-
-    def scattered(row, document, question):
-        row.context, row.evidence, row.correct = spans(2), spans(3), True
-        planted.append(row)
-
-    visit(scattered, text=text, documents=3, questions=1)
-    for number in range(3):
-        for card, row in zip(open_question(page, number).locator("article").all(), planted[4 * number :], strict=False):
-            assert card.locator(".context p").all_text_contents() == [text[slice(*span)] for span in row.context]
-            evidence = {at for span in row.evidence for at in range(*span)}
-            marked = [text[at] for span in row.context for at in range(*span) if at in evidence]
-            assert "".join(card.locator("mark").all_text_contents()) == "".join(marked)
-
-
-def test_text_that_no_context_shows_is_not_handed_over(visit, tmp_path):
-    visit(text="Opening words. The evidence is here. Closing words. A private appendix.")
-    report = (tmp_path / "report.html").read_text()
-    assert "Closing words." in report and "private appendix" not in report
-
-
-def test_filters_combine(page, visit):
-    def outcome(row, document, question):
-        row.correct = question < {"fixed": 4, "toc:poor": 2}.get(row.condition, 7)
-        if row.condition == "toc:poor" and question in (2, 3):
-            row.blame = "structure"
-        if (row.condition, document, question) == ("toc:good", 0, 0):
-            row.status, row.correct = "timeout", None
-
-    visit(outcome)
-    steps = [
-        ({"outcome": "failed"}, "1"),
-        ({"outcome": "wrong"}, "96"),
-        ({"condition": "toc:gold"}, "36"),
-        ({"outcome": "right"}, "84"),
-        ({"tag": "kind: table"}, "36"),
-        ({"document": "doc-11"}, "3"),
-        ({"outcome": "Any", "cause": "missed because of the structure"}, "No question matches."),
-        ({"condition": "toc:poor"}, "1"),
-    ]
-    for choices, expected in steps:
-        for id, label in choices.items():
-            page.select_option(f"#{id}", label=label)
-        assert matches(page) == expected, choices
-    assert "toc:poor" in open_question(page).locator("h4").first.inner_text()
-    for id in ("tag", "document", "condition", "cause"):
-        page.select_option(f"#{id}", label="Any")
-    page.check("#disagree")
-    assert matches(page) == "60"
-    page.click("#next")
-    assert page.inner_text("#count") == "26 to 50 of 60"
-    page.fill("#search", "DOC-7-Q3  item")
-    assert page.inner_text("#count") == "1 to 1 of 1"
 
 
 def test_the_forest_plot_is_drawn_to_its_axis(page, visit):
@@ -167,34 +171,15 @@ def test_the_forest_plot_is_drawn_to_its_axis(page, visit):
     ticks = [(float(tick.text_content()), centre(tick)) for tick in figure.locator(".ticks text").all()]
     (low, left), (high, right) = ticks[0], ticks[-1]
     read = [low + (centre(dot) - left) / (right - left) * (high - low) for dot in figure.locator("circle").all()]
-    assert read == pytest.approx([40, 85, 40, 40], abs=0.5)
-
-
-def test_outline_differences_say_how_they_were_found(page, visit, monkeypatch):
-    monkeypatch.setattr(outlines, "MOST_PAIRS", 600)
-    monkeypatch.setattr(outlines, "MOST_DOCUMENTS", 2)
-    visit(outlines={"gold": OUTLINE, "poor": [(1, "Results"), (2, "Revenues"), (1, "Outlook"), (1, "Page 9")]})
-    assert "0 missing, 1 extra, 1 renamed, 0 moved" in page.inner_text("#outline-counts")
-    assert page.is_hidden("#outline-rough")
-    page.select_option("#outline-document", label="doc-1")
-    page.check("#outline-changes")
-    assert page.locator("#outline-pred bdi").all_text_contents() == ["Revenues", "Page 9"]
-    assert page.is_visible("#outline-rough")
-    assert "outlines of 2 documents" in page.inner_text("#outlines .notice")
-
-
-def test_an_outline_thousands_of_levels_deep(page, visit):
-    deep = [(level, f"Level {level}") for level in range(1, 5001)]
-    visit(outlines={"gold": deep, "poor": deep[:1]}, documents=1, questions=1)
-    assert "4999 missing" in page.inner_text("#outline-counts")
+    assert read == pytest.approx([45, 0, 0], abs=0.5)
 
 
 @pytest.mark.parametrize(
     ("status", "recall", "options", "outcome"),
     [
-        ("timeout", None, {"ablation": {"damage": {}, "repair": ["poor"], "sweep": {"budget": [64]}}}, "failed"),
-        ("unasked", None, {"answerer": "none"}, "not scored"),
-        ("unasked", 1.0, {"answerer": "none", "structures": {}, "reference": None}, "evidence found"),
+        ("timeout", None, {"ablation": {"damage": {}, "repair": ["poor"], "sweep": {"budget": [64]}}}, "not asked"),
+        ("unasked", None, {"answerer": "none"}, "missed"),
+        ("unasked", 1.0, {"answerer": "none", "structures": {}, "reference": None}, "100% found"),
     ],
 )
 def test_a_run_with_little_to_show_still_has_a_page(page, visit, status, recall, options, outcome):
@@ -206,72 +191,9 @@ def test_a_run_with_little_to_show_still_has_a_page(page, visit, status, recall,
     assert not re.search(r"\b(None|null|nan|NaN|undefined)\b", page.inner_text("main"))
 
 
-def test_past_its_limits_the_page_says_so_and_samples_the_whole_run(page, visit, monkeypatch):
-    monkeypatch.setattr(questions, "MOST_LISTED", 24)
-    monkeypatch.setattr(questions, "MOST_DETAIL_BYTES", 3_000)
-    visit()
-    assert "lists 24 of the 120 questions" in page.inner_text("#questions > .notice")
-    assert page.locator("#document option").count() == 1 + 12
-    page.locator(".question").evaluate_all("all => all.forEach(question => question.open = true)")
-    page.locator(".body").nth(23).wait_for()
-    held = page.locator(".question").evaluate_all("all => all.map(question => !!question.querySelector('mark'))")
-    assert f"replies of {sum(held)}." in page.inner_text("#questions > .notice")
-    assert any(held[16:]) and page.locator(".body .notice").count() == held.count(False) > 0
-
-
-def test_ten_thousand_questions_keep_the_document_small(page, visit):
-    visit(documents=20, questions=500)
-    assert matches(page) == "10,000"
-    page.fill("#search", "doc-19-q499")
-    assert open_question(page).locator("mark").all_text_contents() == ["The evidence is here."] * 4
-    page.fill("#search", "")
-    assert page.evaluate("document.querySelectorAll('*').length") < 2_000
-
-
-@pytest.mark.parametrize("letter", ["中", "<"])
-def test_the_size_of_the_page_is_bounded_in_bytes(tmp_path, monkeypatch, letter):
-    def wordy(row, document, question):
-        row.question, row.context = letter * 500, [Span(1000 * question, 1000 * question + 1000)]
-        row.correct = False
-
-    def size(limit):
-        monkeypatch.setattr(questions, "MOST_LIST_BYTES", limit)
-        monkeypatch.setattr(questions, "MOST_DETAIL_BYTES", limit)
-        rebuild_reports(tmp_path)
-        return (tmp_path / "report.html").stat().st_size
-
-    plant_run(tmp_path, wordy, text=letter * 10_000)
-    assert size(100_000) - size(1) == pytest.approx(200_000, rel=0.1)
-
-
-def test_when_room_is_short_wrong_answers_keep_their_contexts(page, visit, monkeypatch):
-    monkeypatch.setattr(questions, "MOST_DETAIL_BYTES", 24_000)
-    visit(at_rates({}, otherwise=0.9))
-    page.fill("#search", "doc-11")
-    assert "contexts left out" in page.inner_text("#list")
-    page.fill("#search", "")
-    page.select_option("#outcome", label="wrong")
-    assert matches(page) == "12" and "contexts left out" not in page.inner_text("#list")
-
-
 def test_controls_are_not_blamed_and_do_not_count_as_disagreeing(page, visit):
     visit(at_rates({"closed-book": 0}), conditions=["toc:good", "closed-book"])
     assert page.locator("#blame .name").all_text_contents() == ["fixed", "toc:good"]
     row = page.locator("#conditions tr", has_text="toc:good").first
     assert row.locator("td").last.inner_text() == "0.500"
-    page.check("#disagree")
-    assert matches(page) == "No question matches."
-
-
-def test_the_page_of_a_score(page, tmp_path):
-    for side, name, text in [("gold", "a", "# T\n\nWords."), ("gold", "<b>x", "Lost."), ("pred", "a", "# T\n\nWords.")]:
-        Path(tmp_path, side).mkdir(exist_ok=True)
-        Path(tmp_path, side, f"{name}.md").write_text(text)
-    (tmp_path / "report.html").write_bytes(score_page(score(tmp_path / "gold", tmp_path / "pred")))
-    page.goto((tmp_path / "report.html").as_uri())
-    names, values = (page.locator(f"#scores .{part}").all_text_contents() for part in ("name", "value"))
-    assert dict(zip(names, values, strict=True))["text"] == "0.500"
-    assert page.locator("#documents tbody th").all_text_contents() == ["<b>x", "a"]
-    assert "The weakest part is text, at 0.500" in page.inner_text("#verdict")
-    assert "1 document had no usable prediction" in page.inner_text("#verdict")
-    assert page.errors == [] and len(page.requested) == 1
+    assert groups(page)["Conditions disagree"] == 0

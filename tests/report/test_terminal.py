@@ -25,9 +25,7 @@ def figures(output, condition):
 
 def test_every_width_shows_the_same_figures_and_keeps_within_it(printed):
     whole = figures(printed(200), "toc:good")
-    assert [
-        word for word in whole if not re.search(r"[\[\]]", word)
-    ] == "65.0 100.0 0.0 500 +25.0* +25.0* -20.0* 56%".split()
+    assert [word for word in whole if not re.search(r"[\[\]]", word)] == "65.0 100.0 +25.0* -20.0* 56%".split()
     for width in (50, 80, 120):
         output = printed(width)
         assert figures(output, "toc:good") == whole
@@ -60,6 +58,6 @@ def test_ablation_tables_keep_users_text_as_text(printed):
     model = {"endpoint": "http://127.0.0.1:1/v1", "model": "[red]x[/red]:smile:\x1b[2J"}
     ablation = {"damage": {"kinds": ["flatten"]}, "repair": ["poor"], "sweep": {"answerer": [model]}}
     output = printed(80, at_rates({"repair poor: levels": 0.8, "damage flatten 1": 0.1}), ablation=ablation)
-    assert re.search(r"flatten +40.0 +0.0 +0.0 +-25.0\*", output)
+    assert re.search(r"flatten +1 +0.0 +0.0 +-25.0\*", output)
     assert output.index("poor: levels") < output.index("poor: headings")
     assert "[red]x[/red]:smile:" in output and "\x1b" not in output

@@ -13,6 +13,7 @@ class Cell:
     """`text` and `bounds` are for people, and `value` and `interval` for programs. `significant` is a difference's.
 
     `tone` says how to colour it: `gain` or `loss` for a significant difference, or a shade such as `up-2` or `down-1`.
+    `caveat` says how few questions it rests on, when some could not be asked.
     """
 
     text: str = ""
@@ -21,6 +22,7 @@ class Cell:
     interval: tuple[float, float] | None = None
     significant: bool | None = None
     tone: str = ""
+    caveat: str = ""
 
 
 @dataclass(frozen=True)
@@ -83,15 +85,20 @@ def change(difference: "Difference | None") -> Cell:
     interval = difference.interval
     bounds = f"[{points(interval[0])}, {points(interval[1])}]" if interval else ""
     tone = ("gain" if difference.value > 0 else "loss") if difference.significant else ""
-    return Cell(points(difference.value), difference.value, bounds, interval, difference.significant, tone)
+    caveat = resting_on(difference.questions, difference.unknown)
+    return Cell(points(difference.value), difference.value, bounds, interval, difference.significant, tone, caveat)
 
 
 def change_here(difference: "Difference | None") -> Cell:
-    """With the questions as the sample."""
+    """The interval with the questions as the sample. It stands beside the difference, so does not repeat it."""
     if difference is None or difference.interval_here is None:
         return Cell()
-    here = replace(difference, interval=difference.interval_here, significant=difference.significant_here)
-    return change(here)
+    here = change(replace(difference, interval=difference.interval_here, significant=difference.significant_here))
+    return replace(here, text=here.bounds, bounds="", caveat="")
+
+
+def resting_on(asked: int, unasked: int) -> str:
+    return f"only {asked:,} of {asked + unasked:,} asked" if unasked else ""
 
 
 def points(difference: float) -> str:

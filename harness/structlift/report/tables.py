@@ -5,15 +5,31 @@ from dataclasses import replace
 from statistics import fmean
 
 from structlift.model import ROLES
-from structlift.report.roles import ablated, swept_settings
-from structlift.report.table import Cell, Column, Table, change, change_here, count, counted, percent, score, words
+from structlift.report.roles import ablated, contenders, swept_settings
+from structlift.report.table import (
+    Cell,
+    Column,
+    Table,
+    change,
+    change_here,
+    count,
+    counted,
+    percent,
+    resting_on,
+    score,
+    words,
+)
 from structlift.study.conditions import BASELINE
 from structlift.study.metrics import metrics
-from structlift.study.needs import NEEDS
+from structlift.study.needs import NEEDS, Need
+from structlift.study.statistics import Difference
 from structlift.study.summary import MEASURES, Measure, Outcome, Summary
 
 MEASURE_NAMES: dict[Measure, str] = {measure: metrics()[measure].title.lower() for measure in MEASURES}
 
+_SHORT_NEEDS: dict[Need, str] = {"table": "Table or figure", "heading": "Heading path", "section": "Whole section"}
+# Contexts this close to the longest have used the budget alike.
+_ALIKE_IN_TOKENS = 0.9
 _STAR = "* marks a significant difference: its interval excludes zero."
 INTERVALS = (
     "Brackets are 95% intervals for documents like these, widened for the number of differences; "
@@ -46,8 +62,8 @@ def result_tables(summary: Summary) -> list[Table]:
     measure = summary.headline
     tables = [
         parsers_table(summary),
-        conditions_table(summary, measure),
-        needs_table(summary),
+        conditions_table(summary, measure, brief=True),
+        needs_table(summary, brief=True),
         structure_table(summary),
     ]
     ablations = [damage_table(summary, measure), repair_table(summary, measure), *sweep_tables(summary, measure)]
@@ -57,10 +73,11 @@ def result_tables(summary: Summary) -> list[Table]:
 def parsers_table(summary: Summary) -> Table:
     measure, results = summary.headline, summary.parsers.values()
     outcomes = {name: summary.conditions[result.condition] for name, result in summary.parsers.items()}
-    column = _column_maker(outcomes, "")
+    column, behind = _column_maker(outcomes, ""), [result.behind and -result.behind for result in results]
     columns = [
-        column(f"{metrics()[measure].title} %", measure, lambda o: percent(o.value(measure), o.intervals[measure])),
-        Column("Against the leader", [change(result.behind and -result.behind) for result in results]),
+        column(f"{metrics()[measure].title} %", measure, lambda o: level(o, measure)),
+        Column("Against the leader", list(map(change, behind))),
+        Column("On these documents", list(map(change_here, behind))),
         column("Outline score", "", lambda o: score(part_score(o, "outline"))),
         column("Link score", "", lambda o: score(part_score(o, "links"))),
         Column("Seconds a page", [_amount(result.seconds_per_page) for result in results]),
@@ -71,23 +88,37 @@ def parsers_table(summary: Summary) -> Table:
     return Table.of("Parsers as deployed: each one's own text and structure", words("Parser", outcomes), columns)
 
 
-def needs_table(summary: Summary) -> Table:
+def needs_table(summary: Summary, *, brief: bool = False) -> Table:
+    """A `brief` one has short titles, and stars in place of intervals."""
     names = list(next((need.lift for need in summary.by_need.values()), {}))
+    titles, cell = (NEEDS | _SHORT_NEEDS, _starred) if brief else (NEEDS, change)
     columns = (
-        Column(f"{NEEDS[need]} ({found.questions:,})", [change(found.lift[name]) for name in names])
+        Column(f"{titles[need]} ({found.questions:,})", [cell(found.lift[name]) for name in names])
         for need, found in summary.by_need.items()
     )
     title = f"Lift over {BASELINE} by what a question needs (with the number of questions), in points"
-    return Table.of(title, words("Condition", names), columns)
+    return Table.of(title, words("Condition", names), columns, _STAR)
 
 
-def conditions_table(summary: Summary, measure: Measure) -> Table:
+def conditions_table(summary: Summary, measure: Measure, *, brief: bool = False) -> Table:
+    """A `brief` one has one other measure at most, and tokens only if some condition used fewer."""
     outcomes = summary.main
-    failures = any(outcome.failed or outcome.no_answer for outcome in outcomes.values())
-    columns = [*_levels(outcomes, measure), *(_counts(outcomes) if failures else ()), *_changes(outcomes, measure)]
+    shown = [each for each in MEASURES if not brief or each in (measure, "evidence_recall")]
+    tokens = [outcome.value("context_tokens") or 0 for outcome in contenders(summary).values()]
+    columns = [_level(outcomes, each, bounded=each == measure) for each in shown]
+    if not brief or min(tokens) < _ALIKE_IN_TOKENS * max(tokens):
+        columns.append(_metric(outcomes, "context_tokens"))
+    if any(outcome.failed or outcome.no_answer for outcome in outcomes.values()):
+        columns += _counts(outcomes)
     size = f"{counted(summary.questions, 'question')} on {counted(summary.documents, 'document')}"
     note = f"Differences are in points of {MEASURE_NAMES[measure]}. {INTERVALS}"
-    return Table.of(f"Conditions: {size}", words("Condition", outcomes), columns, note)
+    return Table.of(f"Conditions: {size}", words("Condition", outcomes), [*columns, *_changes(outcomes, measure)], note)
+
+
+def level(outcome: Outcome, measure: Measure, *, bounded: bool = True) -> Cell:
+    unasked = outcome.failed if measure in outcome.possible else 0
+    cell = percent(outcome.value(measure), outcome.intervals[measure] if bounded else None)
+    return replace(cell, caveat=resting_on(outcome.questions - unasked, unasked))
 
 
 def with_structure_scores(table: Table, outcomes: Mapping[str, Outcome]) -> Table:
@@ -116,7 +147,8 @@ def full_table(summary: Summary) -> Table:
     columns = [
         column("Questions", "questions", lambda o: count(o.questions)),
         *_counts(outcomes),
-        *_levels(outcomes, *MEASURES),
+        *(_level(outcomes, measure) for measure in MEASURES),
+        _metric(outcomes, "context_tokens"),
         *(_metric(outcomes, name) for name in metrics() if name not in (*MEASURES, "context_tokens")),
         words("Baseline", (outcome.baseline or "" for outcome in outcomes.values()), "baseline"),
         words("Reference", (outcome.reference or "" for outcome in outcomes.values()), "reference"),
@@ -133,34 +165,57 @@ def structure_table(summary: Summary) -> Table:
     return Table.of(f"Structure scores against {summary.reference}, from 0 to 1", words("Structure", sources), columns)
 
 
+def worst_damage(summary: Summary, measure: Measure) -> dict[str, Outcome]:
+    """Each kind of damage at the rate that cost most, or the highest of several; the costliest kind first."""
+    worst = {
+        kind: min(reversed(damaged), key=lambda outcome: _lift(outcome, measure))
+        for kind, steps in ablated(summary, "damage").items()
+        if (damaged := [outcome for outcome in steps.values() if outcome.lift[measure]])
+    }
+    return dict(sorted(worst.items(), key=lambda item: _lift(item[1], measure)))
+
+
+def ranks(ranked: Mapping[str, Outcome], measure: Measure) -> list[str]:
+    """Equal lifts share a place, as in 1, =2, =2, 4."""
+    lifts = [_lift(outcome, measure) for outcome in ranked.values()]
+    return [f"{'=' * (lifts.count(lift) > 1)}{lifts.index(lift) + 1}" for lift in lifts]
+
+
 def damage_table(summary: Summary, measure: Measure) -> Table:
-    kinds = ablated(summary, "damage")
-    rates = sorted({rate for steps in kinds.values() for rate in steps} - {"0"}, key=float)
-    columns = [Column("Intact %", [percent(steps["0"].value(measure)) for steps in kinds.values()])]
-    for rate in rates:
-        cells = [replace(change(steps[rate].lift[measure]), bounds="") for steps in kinds.values()]
-        columns.append(Column(f"At {100 * float(rate):g}%", cells))
-    title = f"Damage: change in {MEASURE_NAMES[measure]} by rate, in points"
-    return Table.of(title, words("Damage", kinds), columns, _STAR)
+    worst, series = worst_damage(summary, measure), ablated(summary, "damage")
+    kinds = [series[kind] for kind in worst]
+    rates = sorted({rate for steps in kinds for rate in steps} - {"0"}, key=float)
+    columns = [
+        words("Rank", ranks(worst, measure)),
+        *(Column(f"At {percent_of(rate)}", [_starred(steps[rate].lift[measure]) for steps in kinds]) for rate in rates),
+    ]
+    intact = f" from {level(kinds[0]['0'], measure).text}%" if kinds else ""
+    title = f"Damage: change in {MEASURE_NAMES[measure]}{intact} by rate, in points"
+    return Table.of(title, words("Damage", worst), columns, _STAR)
+
+
+def percent_of(rate: str) -> str:
+    return f"{100 * float(rate):g}%"
 
 
 def repairs(summary: Summary, measure: Measure) -> dict[str, Outcome]:
     """Each part of a parser's output that was swapped for the reference's, the largest gain first."""
     steps = {
-        f"{parser}: {part}": (outcome, gain.value)
+        f"{parser}: {part}": outcome
         for parser, parts in ablated(summary, "repair").items()
         for part, outcome in parts.items()
-        if (gain := outcome.lift[measure])
+        if outcome.lift[measure]
     }
-    return {name: steps[name][0] for name in sorted(steps, key=lambda name: -steps[name][1])}
+    return dict(sorted(steps.items(), key=lambda item: -_lift(item[1], measure)))
 
 
 def repair_table(summary: Summary, measure: Measure) -> Table:
     steps = repairs(summary, measure)
     column = _column_maker(steps, "")
     columns = [
-        column("As parsed %", "", lambda o: percent(summary.conditions[o.baseline or ""].value(measure))),
-        column("Repaired %", "", lambda o: percent(o.value(measure))),
+        words("Rank", ranks(steps, measure)),
+        column("As parsed %", "", lambda o: level(summary.conditions[o.baseline or ""], measure, bounded=False)),
+        column("Repaired %", "", lambda o: level(o, measure, bounded=False)),
         column("Gain", "", lambda o: change(o.lift[measure])),
     ]
     title = f"Repair ranking: {MEASURE_NAMES[measure]} with one part swapped for the reference's"
@@ -173,8 +228,7 @@ def sweep_tables(summary: Summary, measure: Measure) -> list[Table]:
 
 def sweep_table(summary: Summary, measure: Measure, setting: str) -> Table:
     def cell(outcome: Outcome) -> Cell:
-        lift = outcome.lift[measure]
-        return replace(change(lift), bounds="") if outcome.baseline else percent(outcome.value(measure))
+        return _starred(outcome.lift[measure]) if outcome.baseline else level(outcome, measure, bounded=False)
 
     series = ablated(summary, "sweep", setting)
     columns = (Column(step, [cell(steps[step]) for steps in series.values()]) for step in series[BASELINE])
@@ -188,12 +242,18 @@ def _column_maker(
     return lambda title, key, cell: Column(title, [cell(outcome) for outcome in outcomes.values()], key, group)
 
 
-def _levels(outcomes: Mapping[str, Outcome], *with_intervals: Measure) -> Iterator[Column]:
-    for measure in MEASURES:
-        bounded = measure in with_intervals
-        cells = [percent(o.value(measure), o.intervals[measure] if bounded else None) for o in outcomes.values()]
-        yield Column(f"{metrics()[measure].title} %", cells, measure, "levels")
-    yield _metric(outcomes, "context_tokens")
+def _level(outcomes: Mapping[str, Outcome], measure: Measure, *, bounded: bool = True) -> Column:
+    cells = [level(outcome, measure, bounded=bounded) for outcome in outcomes.values()]
+    return Column(f"{metrics()[measure].title} %", cells, measure, "levels")
+
+
+def _lift(outcome: Outcome, measure: Measure) -> float:
+    """Rounded, so that equal ones tie whatever the order of their sums."""
+    return round(lift.value, 9) if (lift := outcome.lift[measure]) else 0
+
+
+def _starred(difference: Difference | None) -> Cell:
+    return replace(change(difference), bounds="")
 
 
 def _amount(value: float | None) -> Cell:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from jinja2 import Environment
 
 _BREAKS = re.compile(r"(?<=[:@+/_])")
+_REASONS = re.compile(r"(?<=[.:;]) ")
 
 
 def render_page(template: str, assets: Sequence[str] = (), data: Mapping[str, bytes] = {}, **values: Any) -> bytes:
@@ -59,12 +60,17 @@ def _environment() -> "Environment":
     environment = Environment(
         loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"counted": counted, "breakable": _breakable}
+    environment.filters |= {"counted": counted, "breakable": _breakable, "claim": _claim}
     return environment
 
 
 def _breakable(name: str) -> Markup:
     return Markup("<wbr>").join(_BREAKS.split(name))
+
+
+def _claim(statement: str) -> str:
+    """What comes before the reasons."""
+    return _REASONS.split(statement, maxsplit=1)[0]
 
 
 def _asset(name: str) -> str:

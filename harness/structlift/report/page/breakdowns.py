@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from structlift.report.roles import contenders
 from structlift.report.table import Cell, Column, Table, count, percent, words
+from structlift.report.tables import level
 from structlift.study.blame import CAUSES
 from structlift.study.conditions import BASELINE
 from structlift.study.summary import Slice, Summary
@@ -22,10 +23,13 @@ def stats_table(summary: Summary) -> Table:
         words("Labelled by", (", ".join(source.labelled_by) for source in sources)),
         *(Column(what.capitalize(), [count(source.counts.get(what)) for source in sources]) for what in held),
         Column("Depth", [count(source.depth or None) for source in sources]),
-        *(Column(f"Unanchored {what}", [count(source.unanchored.get(what)) for source in sources]) for what in lost),
+        *(
+            Column(f"{what.capitalize()} not found", [count(source.unanchored.get(what)) for source in sources])
+            for what in lost
+        ),
         Column("Documents missing", [count(len(source.missing) or None) for source in sources]),
     ]
-    note = "What is unanchored could not be found in the shared text, so retrieval does not use it."
+    note = "What is not found in the text that is searched plays no part in retrieval."
     return Table.of("What each structure holds", words("Structure", summary.structures), columns, note * bool(lost))
 
 
@@ -42,9 +46,11 @@ def slice_table(summary: Summary, title: str, slices: Mapping[str, Slice]) -> Ta
     """The headline measure by condition, shaded by its distance from the baseline."""
     shown = sorted(slices, key=lambda name: -slices[name].questions)[:MOST_SLICES]
     means = [getattr(slices[name], summary.headline) for name in shown]
+    caveats = {name: level(outcome, summary.headline).caveat for name, outcome in summary.main.items()}
+    titles = {name: f"{name} ({caveat})" if caveat else name for name, caveat in caveats.items()}
     columns = [
         Column("Questions", [count(slices[name].questions) for name in shown]),
-        *(Column(name, [_shaded(of[name], of[BASELINE]) for of in means]) for name in summary.main),
+        *(Column(titles[name], [_shaded(of[name], of[BASELINE]) for of in means]) for name in summary.main),
     ]
     note = f"These are the {len(shown):,} of {len(slices):,} with the most questions; summary.json has them all."
     names = words(title, (name or "(none)" for name in shown))

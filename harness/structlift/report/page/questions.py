@@ -2,21 +2,23 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any
 
 import orjson
 
 from structlift.errors import InputError
+from structlift.report.roles import contenders
 from structlift.study.folder import StoredRun
-from structlift.study.rows import UNASKED
-from structlift.study.summary import Summary
+from structlift.study.rows import is_incomplete
+from structlift.study.summary import Measure, Summary
 
 MOST_LISTED = 25_000
 MOST_LIST_BYTES = 10_000_000
 MOST_DETAIL_BYTES = 30_000_000
 
 _Row = Mapping[str, Any]
-_LISTED = ("id", "doc", "question", "answers", "tags")
+_LISTED = ("id", "doc", "question", "answers", "tags", "need")
 _DETAILS = (
     "text",
     "evidence",
@@ -46,23 +48,24 @@ def embed_questions(run: StoredRun, summary: Summary) -> Questions:
     details: list[bytes] = []
     excerpts, wanted = _Excerpts(run), min(summary.questions, MOST_LISTED)
     listing, detailing = _Allowance(MOST_LIST_BYTES, wanted), _Allowance(MOST_DETAIL_BYTES, wanted)
-    controls = [outcome.condition.is_control for outcome in summary.main.values()]
-    for number, rows in enumerate(_questions(run)):
+    contends = [name in contenders(summary) for name in summary.conditions]
+    for number, rows in enumerate(zip(*[run.rows()] * len(run.conditions), strict=True)):
         if number * wanted % summary.questions >= wanted:
             continue
         listing.grow()
         detailing.grow()
         if listing.left <= 0:
             continue
-        outcomes = [_outcome(row) for row in rows]
-        blames = [None if control else row["blame"] for row, control in zip(rows, controls, strict=True)]
+        distinct, places = _distinct(rows, summary.headline)
+        results = [_result(row, summary.headline) for row in distinct]
         # The last of the room is kept for the questions that a reader will want to open.
-        detailed = detailing.left > (0 if any(blames) else MOST_DETAIL_BYTES / 8)
-        index.append(_json([*(rows[0][field] for field in _LISTED), outcomes, blames, detailed]))
+        is_wanted = any(results[place][0] == "wrong" for place in compress(places, contends))
+        detailed = detailing.left > (0 if is_wanted else MOST_DETAIL_BYTES / 8)
+        index.append(_json([*(rows[0][field] for field in _LISTED), results, places, detailed]))
         listing.left -= _weight(index[-1])
         if detailed:
-            detailing.left -= excerpts.add(rows)
-            details.append(_json([excerpts.place, [[row[field] for field in _DETAILS] for row in rows]]))
+            detailing.left -= excerpts.add(distinct)
+            details.append(_json([excerpts.place, [[row[field] for field in _DETAILS] for row in distinct]]))
             detailing.left -= _weight(details[-1])
         else:
             details.append(b"null")
@@ -80,19 +83,21 @@ class _Allowance:
         self.left += self._share
 
 
-def _questions(run: StoredRun) -> Iterator[list[_Row]]:
-    """Each question's rows under the study's own conditions."""
-    own = [number for number, condition in enumerate(run.conditions) if condition.facet is None]
-    for rows in zip(*[run.rows()] * len(run.conditions), strict=True):
-        yield [rows[number] for number in own]
+def _distinct(rows: Sequence[_Row], measure: Measure) -> tuple[list[_Row], list[int]]:
+    """Conditions often agree to the letter. Gives each different row once, and every condition's place among them."""
+    keys = [orjson.dumps([row.get(field) for field in (*_DETAILS, "blame", measure)]) for row in rows]
+    distinct = dict(zip(keys, rows, strict=True))
+    places = {key: place for place, key in enumerate(distinct)}
+    return list(distinct.values()), [places[key] for key in keys]
 
 
-def _outcome(row: _Row) -> str:
-    if row["correct"] is not None:
-        return "right" if row["correct"] else "wrong"
-    if row["status"] != UNASKED:
-        return "failed"
-    return "unscored" if row["evidence_recall"] is None else "wrong" if row["blame"] else "right"
+def _result(row: _Row, measure: Measure) -> tuple[str, int | None, str | None]:
+    """The outcome, the measure in percent, and the blame."""
+    if (value := row.get(measure)) is None:
+        return "failed" if is_incomplete(row["status"]) else "unscored", None, None
+    # Evidence can be partly retrieved, and blame says whether that was enough.
+    is_miss = not value or (measure == "evidence_recall" and row["blame"])
+    return "wrong" if is_miss else "right", round(100 * value), row["blame"]
 
 
 class _Excerpts:

@@ -19,7 +19,7 @@ const view = {
       for (const value of [values].flat()) if (value) choices.append(key, value);
     }
     const hash = `#${section}${choices.size ? `?${choices}` : ""}`;
-    if (hash !== location.hash) history[minor ? "replaceState" : "pushState"](null, "", hash);
+    if (hash !== location.hash) history[minor ? "replaceState" : "pushState"]("seen", "", hash);
     redraw();
   },
 
@@ -49,14 +49,17 @@ addEventListener("click", (event) => {
   const link = event.target.closest("a[href^='#']");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
-  if (link.hash.includes("?")) history.pushState(null, "", link.hash);
+  if (link.hash.includes("?")) history.pushState("seen", "", link.hash);
   view.set({}, link.hash.slice(1).split("?")[0], link.hash.includes("?"));
   goToSection();
 });
-history.scrollRestoration = "manual";
-for (const moment of ["load", "hashchange"]) {
+
+// At an address seen before, after a reload or Back, the browser puts the scroll back itself.
+for (const moment of ["load", "popstate"]) {
   addEventListener(moment, () => {
     redraw();
+    if (history.state) return;
+    history.replaceState("seen", "");
     goToSection();
   });
 }

@@ -15,4 +15,25 @@ function fill(parent, children) {
   for (const child of children) parent.append(child);
 }
 
-const offer = (select, labels) => fill(select, labels.map((label) => new Option(label)));
+const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+const grouped = (number) => number.toLocaleString("en");
+
+// `choices` are [value, label].
+function offer(select, choices, chosen) {
+  fill(select, choices.map(([value, label]) => new Option(label, value, false, value === chosen)));
+}
+
+// A button with a count for each [value, label, items]. Gives the items of the chosen one, or else of the first.
+function offerGroups(parent, groups, chosen, choose) {
+  const shown = groups.find(([value]) => value === chosen) ?? groups[0];
+  const hadFocus = parent.contains(document.activeElement);
+  const buttons = groups.map(([value, label, items]) => {
+    const button = element("button", "", `${label} `, element("b", "", grouped(items.length)));
+    button.ariaPressed = value === shown[0];
+    button.onclick = () => choose(value);
+    return button;
+  });
+  fill(parent, buttons);
+  if (hadFocus) buttons[groups.indexOf(shown)].focus({ preventScroll: true });
+  return shown[2];
+}

@@ -1,162 +1,157 @@
 // The list of questions. Only one page of it is in the document, and a question's contexts only once it is opened.
 
 const PAGE = 25;
-const { conditions, controls, causes, tags: tagNames, answered } = embedded("names");
-const OUTCOMES = {
-  right: ["✓", answered ? "right" : "evidence found"],
-  wrong: ["✕", answered ? "wrong" : "evidence missed"],
-  failed: ["!", "failed"],
-  unscored: ["–", "not scored"],
-};
+const MOST_NAMED = 3;
+const SELECTS = ["condition", "against", "tag", "need", "document", "cause"];
+const contenders = conditions.filter(({ contends }) => contends);
 const folded = (text) => text.normalize("NFKC").toLowerCase();
-const questions = embedded("index").map(([id, doc, text, answers, tags, outcomes, blames, detailed], place) => {
+const questions = embedded("index").map(([id, doc, text, answers, tags, need, results, places, detailed], place) => {
   const searched = folded([id, doc, text, ...answers, ...Object.values(tags)].join("\n"));
-  const compared = outcomes.filter((_, number) => !controls[number]);
-  const disputed = compared.includes("right") && compared.includes("wrong");
-  return { id, doc, text, answers, tags, outcomes, blames, detailed, place, searched, disputed };
+  return { id, doc, text, answers, tags, need, results, places, detailed, place, searched };
 });
-let details, excerpts;
 
-// Spans count code points, as Python does, and JavaScript's strings count UTF-16 units.
-function textBetween(stretches, start, end) {
-  const stretch = stretches.findLast(([from]) => from <= start);
-  if (!stretch || start >= end) return "";
-  const [from, text] = stretch;
-  if (!/[\ud800-\udbff]/.test(text)) return text.slice(start - from, end - from);
-  stretch[2] ??= Array.from(text);
-  return stretch[2].slice(start - from, end - from).join("");
+const ending = (question, among, outcome) => among.filter((one) => resultOf(question, one).outcome === outcome);
+
+// Names the few conditions that stand out, and counts the rest.
+function tally(question) {
+  return Object.entries(OUTCOMES).flatMap(([outcome, [sign, wording]]) => {
+    const names = ending(question, contenders, outcome).map(({ name }) => name);
+    const standOut = names.length <= MOST_NAMED && 2 * names.length <= contenders.length;
+    const where = standOut ? names.join(", ") : `${names.length} of ${contenders.length} conditions`;
+    return names.length ? [element("span", `mark ${outcome}`, `${sign} ${wording} in ${where}`)] : [];
+  });
 }
 
-function passage(stretches, [start, end], evidence) {
-  const shown = element("p", "");
-  shown.dir = "auto";
-  for (const [from, to] of evidence.toSorted((a, b) => a[0] - b[0])) {
-    const [first, last] = [Math.max(from, start), Math.min(to, end)];
-    if (first >= last) continue;
-    shown.append(textBetween(stretches, start, first), element("mark", "", textBetween(stretches, first, last)));
-    start = last;
-  }
-  shown.append(textBetween(stretches, start, end));
-  return shown;
-}
-
-function badge(outcome, condition) {
-  const [sign, wording] = OUTCOMES[outcome];
-  const shown = element("i", `badge ${outcome}`, sign);
-  shown.role = "img";
-  shown.ariaLabel = shown.title = condition ? `${condition}: ${wording}` : wording;
-  return shown;
-}
-
-const labelled = (label, className, text) => element("p", className, element("b", "", label), element("bdi", "", text));
-
-function conditionCard(question, number, texts, row) {
-  const [text, evidence, pieces, tokens, recall, reply, decidedBy, status, detail] = row;
-  const [outcome, blame] = [question.outcomes[number], question.blames[number]];
-  const facts = [
-    blame ? causes[blame] : OUTCOMES[outcome][1],
-    decidedBy === "judge" && "graded by the judge",
-    recall !== null && `recall ${Math.round(100 * recall)}%`,
-    tokens !== null && `${tokens} tokens`,
-  ];
-  const card = element("article", "", element("h4", "", badge(outcome), conditions[number]));
-  card.append(element("p", "note", facts.filter(Boolean).join(" · ")));
-  if (outcome === "failed") card.append(labelled(status.replaceAll("_", " "), "reply", detail));
-  if (reply !== null) card.append(labelled("Reply", "reply", reply));
-  const context = element("div", "context");
-  context.tabIndex = 0;
-  const shown = (piece) => (Array.isArray(piece) ? passage(texts[text], piece, evidence) : element("p", "path", piece));
-  fill(context, pieces.length ? pieces.map(shown) : [element("p", "note", "No context.")]);
-  card.append(context);
-  return card;
-}
-
-function explain(question, item, chosen) {
-  const tags = Object.entries(question.tags).map(([tag, value]) => ` · ${tag}: ${value}`);
-  const body = element("div", "body", element("p", "note", question.id, tags.join("")));
-  item.append(body);
-  for (const answer of question.answers) body.append(labelled("Answer", "answer", answer));
-  if (!question.detailed) {
-    body.append(element("p", "notice", "This question's contexts and replies are only in rows.jsonl."));
-    return;
-  }
-  if (!details) [details, excerpts] = embedded("details");
-  const [place, rows] = details[question.place];
-  const [text, evidence] = rows[0];
-  const quoted = evidence.map((span) => textBetween(excerpts[place][text], ...span));
-  if (quoted.length) body.append(labelled("Evidence", "evidence", quoted.join(" … ")));
-  const cards = element("div", "cards");
-  const order = [...rows.keys()].sort((a, b) => (b === chosen) - (a === chosen));
-  fill(cards, order.map((number) => conditionCard(question, number, excerpts[place], rows[number])));
-  body.append(cards);
-  for (const context of cards.querySelectorAll(".context")) {
-    context.scrollTop = (context.querySelector("mark")?.offsetTop ?? 0) - 60;
-  }
-}
-
-// The chosen condition, if any, is ringed among the marks and comes first among the contexts.
 function listItem(question, chosen) {
-  const badges = question.outcomes.map((outcome, number) => badge(outcome, conditions[number]));
-  badges[chosen]?.classList.add("chosen");
-  const source = element("small", "", question.doc, question.detailed ? "" : " · contexts left out");
+  const marks = chosen.length ? chosen.map((one) => mark(resultOf(question, one), one.name)) : tally(question);
+  const source = element("small", "", [question.doc, !question.detailed && "contexts left out"].filter(Boolean).join(" · "));
   const asked = element("span", "asked", element("bdi", "", question.text), source);
-  const summary = element("summary", "", asked, element("span", "badges", ...badges));
-  const item = element("details", "question", summary);
-  item.addEventListener("toggle", () => explain(question, item, chosen), { once: true });
+  const item = element("details", "question", element("summary", "", asked, element("span", "marks", ...marks)));
+  item.dataset.id = question.id;
+  item.explain = () => item.querySelector(".body") ?? explain(question, item, chosen);
+  item.ontoggle = () => {
+    item.explain();
+    scrollToEvidence(item);
+    if (!item.isConnected || item.open === view.all("open").includes(question.id)) return;
+    const open = Array.from(byId("list").querySelectorAll(".question[open]"), ({ dataset }) => dataset.id);
+    view.set({ open }, "questions", true);
+  };
   return item;
 }
 
-// Offers "Any" and the [label, value] choices, and gives a function that returns the chosen value.
-function choice(id, choices) {
-  const select = byId(id);
-  offer(select, ["Any", ...choices.map(([label]) => label)]);
-  select.parentElement.hidden = !choices.length;
-  return () => choices[select.selectedIndex - 1]?.[1];
+// The ways to divide the questions, as [value, label, questions]. The first is what a reader most likely came for.
+function groupsOf(matching, chosen) {
+  const among = chosen.length ? chosen : contenders;
+  const some = (outcome) => matching.filter((question) => ending(question, among, outcome).length);
+  const all = ["all", "All", matching];
+  const unmeasured = ["failed", "unscored"].map((outcome) => [outcome, capitalised(OUTCOMES[outcome][1]), some(outcome)]);
+  const rest = unmeasured.filter(([value, , found]) => found.length || value === view.get("show"));
+  if (chosen.length === 2) return [...pairGroups(matching, chosen), ...rest, all];
+  if (chosen.length) {
+    return [["wrong", capitalised(WRONG), some("wrong")], ["right", capitalised(RIGHT), some("right")], ...rest, all];
+  }
+  const disputed = some("wrong").filter((question) => ending(question, among, "right").length);
+  return [all, ["differ", "Conditions disagree", disputed], ["wrong", `${capitalised(WRONG)} in any`, some("wrong")], ...rest];
 }
 
-function showQuestions() {
-  const distinct = (of) => [...new Set(questions.flatMap(of))].filter((value) => typeof value === "string").sort();
-  const tagChoices = (tag) => distinct((q) => q.tags[tag]).map((value) => [`${tag}: ${value}`, [tag, value]]);
-  const occurring = Object.entries(OUTCOMES).filter(([name]) => questions.some((q) => q.outcomes.includes(name)));
-  const chosen = [
-    choice("tag", tagNames.flatMap(tagChoices)),
-    choice("document", distinct((question) => question.doc).map((doc) => [doc, doc])),
-    choice("condition", conditions.map((name, number) => [name, [number]])),
-    choice("outcome", occurring.map(([name, [, wording]]) => [wording, name])),
-    choice("cause", Object.entries(causes).map(([cause, wording]) => [wording, cause])),
+function pairGroups(matching, [one, other]) {
+  const lead = (question) => resultOf(question, one).percent - resultOf(question, other).percent;
+  const measured = matching.filter((question) => [one, other].every((c) => resultOf(question, c).percent !== null));
+  const differing = measured.filter(lead).sort((a, b) => Math.abs(lead(b)) - Math.abs(lead(a)));
+  const both = (outcome) => measured.filter((question) => !lead(question) && resultOf(question, one).outcome === outcome);
+  return [
+    ["differ", "They differ", differing],
+    ["ahead", `${one.name} better`, differing.filter((question) => lead(question) > 0)],
+    ["behind", `${other.name} better`, differing.filter((question) => lead(question) < 0)],
+    ["right", `Both ${RIGHT}`, both("right")],
+    ["wrong", `Both ${WRONG}`, both("wrong")],
   ];
-  let matching, first;
-
-  function turnTo(start) {
-    first = start;
-    const shown = matching.slice(first, first + PAGE);
-    const [from, to, total] = [first + 1, first + shown.length, matching.length].map((n) => n.toLocaleString("en"));
-    fill(byId("list"), shown.map((question) => listItem(question, byId("condition").selectedIndex - 1)));
-    byId("count").textContent = shown.length ? `${from} to ${to} of ${total}` : "No question matches.";
-    byId("previous").disabled = first === 0;
-    byId("next").disabled = first + PAGE >= matching.length;
-  }
-
-  function filter() {
-    const [tag, doc, numbers = [...conditions.keys()], outcome, cause] = chosen.map((value) => value());
-    const [words, disagree] = [folded(byId("search").value).split(/\s+/), byId("disagree").checked];
-    matching = questions.filter(
-      ({ doc: own, tags, outcomes, blames, searched, disputed }) =>
-        (!tag || tags[tag[0]] === tag[1]) &&
-        (doc === undefined || own === doc) &&
-        (!disagree || disputed) &&
-        numbers.some((n) => (!outcome || outcomes[n] === outcome) && (!cause || blames[n] === cause)) &&
-        words.every((word) => searched.includes(word)),
-    );
-    turnTo(0);
-  }
-
-  const key = occurring.map(([, [sign, wording]]) => `${sign} ${wording}`).join(", ");
-  byId("key").textContent = `MetricTable (${key}) follow the conditions' order: ${conditions.join(", ")}.`;
-  byId("filters").oninput = filter;
-  byId("previous").onclick = () => turnTo(first - PAGE);
-  byId("next").onclick = () => turnTo(first + PAGE);
-  filter();
 }
 
-showQuestions();
+function filtered(among) {
+  const [tag, need, doc, cause] = ["tag", "need", "document", "cause"].map((id) => byId(id).value);
+  const words = folded(view.get("search")).split(/\s+/);
+  return questions.filter(
+    (question) =>
+      (!tag || tagsOf(question).includes(tag)) &&
+      (!need || question.need === need) &&
+      (!doc || question.doc === doc) &&
+      (!cause || among.some((condition) => resultOf(question, condition).blame === cause)) &&
+      words.every((word) => question.searched.includes(word)),
+  );
+}
+
+const tagsOf = ({ tags }) => tagNames.filter((tag) => Object.hasOwn(tags, tag)).map((tag) => `${tag}: ${tags[tag]}`);
+
+function difference(chosen) {
+  if (chosen.length < 2) return "Choose two conditions to see the questions on which they differ, side by side.";
+  const known = differences.find((pair) => chosen.every(({ name }) => pair.slice(0, 2).includes(name)));
+  return known?.[2] ?? "The study did not test this pair, so these counts have no interval and may be chance.";
+}
+
+function drawQuestions() {
+  for (const id of SELECTS) {
+    byId(id).value = view.get(id);
+    if (byId(id).selectedIndex < 0) byId(id).value = "";
+  }
+  byId("search").value = view.get("search");
+  const names = new Set([byId("condition").value, byId("against").value]);
+  const chosen = [...names].flatMap((wanted) => conditions.filter(({ name }) => name === wanted));
+  byId("difference").textContent = difference(chosen);
+  const groups = groupsOf(filtered(chosen.length ? chosen : contenders), chosen);
+  const matching = offerGroups(byId("groups"), groups, view.get("show"), (show) => change({ show }));
+
+  const pages = Math.ceil(matching.length / PAGE);
+  const page = Math.max(Math.min(parseInt(view.get("page")) || 1, pages), 1);
+  const first = (page - 1) * PAGE;
+  const shown = matching.slice(first, first + PAGE);
+  const [from, to, total] = [first + 1, first + shown.length, matching.length].map(grouped);
+  fill(byId("list"), shown.map((question) => listItem(question, chosen)));
+  openQuestions();
+  byId("count").textContent = shown.length ? `${from} to ${to} of ${total}` : "No question matches.";
+  // A disabled button would lose the keyboard's focus.
+  for (const [id, wanted] of [["previous", page - 1], ["next", page + 1]]) {
+    const exists = wanted >= 1 && wanted <= pages;
+    byId(id).ariaDisabled = !exists;
+    byId(id).onclick = () => exists && change({ page: wanted });
+  }
+}
+
+function openQuestions() {
+  for (const item of byId("list").children) {
+    item.open = view.all("open").includes(item.dataset.id);
+    item.toggleAttribute("data-linked", item.open);
+    if (item.open) item.explain();
+  }
+}
+
+const change = (changes, minor) => view.set({ page: "", open: "", ...changes }, "questions", minor);
+
+function offerFilters() {
+  const distinct = (of) => [...new Set(questions.flatMap(of))].filter(Boolean).sort().map((value) => [value, value]);
+  const choices = {
+    tag: distinct(tagsOf),
+    need: Object.entries(needs),
+    document: distinct(({ doc }) => doc),
+    cause: Object.entries(causes),
+  };
+  for (const [id, offered] of Object.entries(choices)) {
+    offer(byId(id), [["", "Any"], ...offered]);
+    byId(id).parentElement.hidden = !offered.length;
+    byId(id).onchange = () => change({ [id]: byId(id).value });
+  }
+  for (const [id, none] of [["condition", "All"], ["against", "Nothing"]]) {
+    offer(byId(id), [["", none]]);
+    for (const [label, members] of Map.groupBy(conditions, ({ group }) => group)) {
+      const group = byId(id).appendChild(Object.assign(element("optgroup", ""), { label }));
+      offer(group, members.map(({ name }) => [name, name]));
+    }
+    byId(id).onchange = () => change({ [id]: byId(id).value, show: "" });
+  }
+  // A whole search is one step for Back.
+  byId("search").oninput = () => change({ search: byId("search").value }, view.get("search") !== "");
+}
+
+offerFilters();
+view.watch(drawQuestions, [...SELECTS, "search", "show", "page"]);
+view.watch(openQuestions, ["open"]);
