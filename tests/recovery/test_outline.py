@@ -228,6 +228,56 @@ def test_any_document_gives_spans_in_order(blocks):
         assert all(above.end <= below.start for above, below in pairwise(spans))
 
 
+def typeset(*pages):
+    """Each page is a list of (text, size, bold), set one below another. A size of 10 is the text's."""
+    builder = DocumentBuilder()
+    for number, page in enumerate(pages, 1):
+        for row, (text, size, bold) in enumerate(page):
+            box = (100, 150 + 60 * row, 600, 170 + 60 * row)
+            builder.add(Kind.PARAGRAPH, text, number, box, style=Style(size, bold))
+    return builder.build("a", "pdf", pages=len(pages))
+
+
+BODY = (f"{TEXT} {TEXT}", 10, False)
+
+
+def typeset_sections(expected, sizes):
+    return typeset(*([(title, sizes[level - 1], True), BODY] for level, title in expected))
+
+
+def test_without_contents_a_heading_style_counts_though_others_are_numbered():
+    expected = levelled("1 Rivers; -Banks; -pH of the water; 2 Lakes; -Shores; -May 3, 2021; 3 Wells; -Depth.; 4 Seas")
+    assert outline(typeset_sections(expected, (16, 13))) == expected
+
+
+def test_a_page_title_needs_no_text_under_it_and_may_take_two_lines(tmp_path):
+    labels = [Text(name, 80 + 90 * step, 300 + 70 * step, 7) for step, name in enumerate(("Mill", "Ford", "Weir"))]
+    pages = [
+        [Text("Valley Survey", y=100, size=40), *paragraph(y=400)],
+        [Text("Rivers", y=100, size=24), *paragraph()],
+        [Text("Maps", y=100, size=24), Text("Northern Valley District", y=128, size=24), *labels],
+        [Text("Wells", y=100, size=24), *paragraph()],
+        [Text("Lakes", y=100, size=24), *labels[::-1]],
+    ]
+    write_pdf(path := tmp_path / "a.pdf", pages)
+    assert outline(read(path)) == levelled("Rivers; Maps Northern Valley District; Wells; Lakes")
+
+
+def test_titled_items_of_a_list_and_counted_speeches_are_not_headings():
+    expected = levelled("1 Rivers; -1.1 Banks; -1.2 Beds; 2 Lakes; -2.1 Shores")
+    pages = [[(title, 18 - 2 * level, True), BODY] for level, title in expected]
+    for place, titles in ((1, ["1. Mud", "2. Sand", "3. Clay"]), (4, ["1 Ann", "2 Bob", "3 Ann", "4 Bob", "5 Ann"])):
+        pages[place] += [part for title in titles for part in ((title, 10, True), BODY)]
+    assert outline(typeset(*pages)) == expected
+
+
+def test_an_entry_with_a_leader_may_end_in_a_preposition():
+    titles = ["Rivers", "Logging in", "Lakes", "Wells", "Seas"]
+    listed = [(f"{title} ........ {page}", 10, False) for page, title in enumerate(titles, 2)]
+    document = typeset(listed, *([(title, 14, True), BODY] for title in titles))
+    assert outline(document) == [(1, title) for title in titles]
+
+
 def test_an_outline_5000_levels_deep_is_kept():
     builder = DocumentBuilder()
     for level in range(1, 5001):
@@ -237,7 +287,7 @@ def test_an_outline_5000_levels_deep_is_kept():
 
 def test_real_pdfs_come_near_their_bookmarks(data):
     documents = [read(path) for path in sorted((data / "mmlongbench-doc" / "documents").glob("*.pdf"))]
-    assert mean(outline_teds(document.structure.outline, outline(document)) for document in documents) >= 0.72
+    assert mean(outline_teds(document.structure.outline, outline(document)) for document in documents) >= 0.73
 
 
 def test_a_chinese_annual_report_is_levelled(data):

@@ -74,7 +74,9 @@ def _entries_backwards(text: str) -> Iterator[Entry]:
         end, title_end = len(text) - found.start(), len(text) + 1 - found.end()
         start = text.rfind("\n", 0, title_end) + 1
         title, gap = text[start:title_end], found[2]
-        if not 0 < len(title) <= _LONGEST_ENTRY or not (gap or is_dense(title[-1])) or _REFERS.search(title[-12:]):
+        if not 0 < len(title) <= _LONGEST_ENTRY or not (gap or is_dense(title[-1])):
+            continue
+        if _REFERS.search(title[-12:]) and not _LEADER.search(gap):
             continue
         is_number_of_title = gap == "\n."
         if (_ENDS_IN_WORDS.search(title[-16:]) or _LEADER.search(gap) or is_number_of_title) and not (

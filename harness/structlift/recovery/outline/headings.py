@@ -18,12 +18,14 @@ from structlift.recovery.outline.places import (
 from structlift.recovery.outline.plain import document_title
 from structlift.recovery.outline.sequences import find_numbered
 from structlift.recovery.outline.sound import is_sound
+from structlift.recovery.outline.styles import find_styled
 from structlift.recovery.outline.unnumbered import find_unnumbered
 from structlift.text import sections as names
 
 # Fewer prominent lines than this are accidents, in a text whose headings are not set apart.
 _CHARACTERS_PER_CUE = 30_000
 _FIRST_PAGE = 5_000
+_FEWEST_LISTED = 4
 
 
 def recover_outline(document: Document) -> tuple[Section, ...]:
@@ -45,6 +47,8 @@ def recover_outline(document: Document) -> tuple[Section, ...]:
 
     rank_by_boxes(lines)
     found = known | set(displays) | find_unnumbered(document, lines, known, set(listings), has_cues)
+    if len(listings) < _FEWEST_LISTED:  # Only the contents say where the author's outline stops.
+        found |= find_styled(document, lines, style)
     found |= divide_overlong(document, lines, found, style)
     headings = _without_cover([line for line in lines if line in found], known, document, spans)
     levels = find_levels(headings, listings, known)
@@ -83,12 +87,13 @@ def _without_cover(headings: list[Line], known: set[Line], document: Document, c
         end = contents[0].start
     else:
         first = next((line for line in headings if line in known or _is_usual(line)), None)
-        if first and first.span.start < _FIRST_PAGE:
+        title = max(headings, key=lambda line: line.look[:2])
+        if first and first.span.start < _FIRST_PAGE and (not first.number or first.number.is_first):
             end = first.span.start
-        elif headings[0].span.start < _FIRST_PAGE / 10 and all(
-            line.look[:2] < headings[0].look[:2] for line in headings[1:]
+        elif title.span.start < _FIRST_PAGE / 10 and all(
+            line.look[:2] < title.look[:2] for line in headings if line.key != title.key
         ):
-            end = headings[0].span.end
+            end = title.span.end
     return [line for line in headings if line.span.start >= end or line in known or line.key in names.MATTER]
 
 

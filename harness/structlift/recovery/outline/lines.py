@@ -28,6 +28,8 @@ _SHORTEST_RUN_IN = 108
 # In thousandths of the page.
 _FLUSH, _RIGHT_ABOVE = 2, 30
 UNMARKED = -99
+# As multiples of the text's size.
+LARGER, DISPLAY = 1.08, 1.6
 
 
 class Look(NamedTuple):
@@ -103,7 +105,7 @@ def short_lines(document: Document, body: Style) -> list[Line]:
             if span.end - span.start > LONGEST_TITLE:
                 continue
             line = make_line(_unwrapped(document.text_of(span)), span, block, body)
-            if lines and _goes_on(lines[-1], line):
+            if lines and (_goes_on(lines[-1], line) or _is_next_line(document, lines[-1], line, body)):
                 first = lines.pop()
                 main = line if not first.title and line.prominent else first
                 line = make_line(f"{first.text} {line.text}", Span(first.span.start, span.end), main.block, body)
@@ -116,7 +118,7 @@ def short_lines(document: Document, body: Style) -> list[Line]:
 def make_line(text: str, span: Span, block: Block, body: Style) -> Line:
     style, marked = block.style or Style(), block.kind is Kind.HEADING
     ratio = style.size / body.size if style.size and body.size else 1
-    prominent = marked or 1.08 < ratio < 6 or (style.bold and not body.bold and 0.87 < ratio < 6)
+    prominent = marked or LARGER < ratio < 6 or (style.bold and not body.bold and 0.87 < ratio < 6)
     # Where sizes are unknown, italics were marked on purpose.
     prominent |= style.italic and not style.size and not body.italic
     if prominent and block.kind is not Kind.LIST_ITEM:
@@ -139,7 +141,7 @@ def leads_to_text(document: Document, line: Line) -> bool:
         block = document.block_at(block.end + 2)
         text = document.text[block.start : min(block.end, block.start + 2 * _SHORTEST_TEXT)]
         is_prose = weight(text) > _SHORTEST_TEXT and not text.isupper()
-        is_legible = not (block.style and block.style.size) or block.style.size > 0.3 * line.look.size
+        is_legible = not (block.style and block.style.size) or block.style.size > 0.2 * line.look.size
         if block.kind in (Kind.TABLE, Kind.FIGURE, Kind.LIST_ITEM, Kind.CODE) or (is_prose and is_legible):
             return True
     return False
@@ -236,3 +238,14 @@ def _goes_on(first: Line, second: Line) -> bool:
         return not numbered and set_alike and is_whole and wording.reads_as_title(second.title)
     wraps = (second.text[0].islower() and len(first.text) > 25) or wording.is_unfinished(first.text)
     return wraps and first.prominent and not second.readings and first.look == second.look
+
+
+def _is_next_line(document: Document, first: Line, second: Line, body: Style) -> bool:
+    """A title in display type is broken where it looks best, and its lines stand closer than two titles would."""
+    last, block = document.block_at(first.span.end - 1), second.block
+    if not (last.bbox and block.bbox and body.size) or first.look.size < DISPLAY * body.size or second.readings:
+        return False
+    is_alike = (last.style, last.page) == (block.style, block.page) and second.span.start - first.span.end <= 2
+    (left, top, right, bottom), box = last.bbox, block.bbox
+    is_right_below = abs(box[1] - bottom) < min(bottom - top, box[3] - box[1]) / 3 and box[0] < right and left < box[2]
+    return is_alike and is_right_below and len(first.text) + len(second.text) <= LONGEST_TITLE

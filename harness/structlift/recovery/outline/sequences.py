@@ -1,18 +1,22 @@
 """Numbered headings: lines whose numbers run in sequence through the document, unlike those of a list."""
 
+from bisect import bisect_right
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
 from statistics import median
 
 from structlift.model import Document, Style
 from structlift.recovery.outline import wording
-from structlift.recovery.outline.lines import Line, leads_to_text, opens_text
+from structlift.recovery.outline.lines import LARGER, Line, leads_to_text, opens_text
 from structlift.text.numbering import APPENDICES, RANKS, Number
 
 _OPEN_RUNS = 6
 _SHORTEST_SECTION = 60
 _LONGEST_LIST_ITEM = 600
+_LONGEST_LIST = 12_000
+_DISTINCT_TITLES = 0.6
 _SPREAD_OF_CHAPTERS = 0.15
 
 
@@ -36,6 +40,7 @@ def find_numbered(document: Document, lines: list[Line], listed: set[Line], body
             for line, number in zip(run.lines, run.numbers, strict=True):
                 line.number = number
             found.update(run.lines)
+    found -= set(_points(runs, found, listed, body))
     _add_parents(candidates, found)
     for line in candidates:
         if line in found:
@@ -47,6 +52,22 @@ def find_numbered(document: Document, lines: list[Line], listed: set[Line], body
                 found.add(line)
     _promote_zeros(found)
     return [line for line in candidates if line in found]
+
+
+def _points(runs: list[_Run], found: set[Line], listed: set[Line], body: Style) -> Iterator[Line]:
+    """A list with titled items: counted afresh inside one section such as "2.1", in the size of the text."""
+    decimal = (line for line in found if line.number and line.number.scheme == "1" and len(line.number.path) > 1)
+    sections = sorted(decimal, key=lambda line: line.span)
+    starts = [line.span.start for line in sections]
+    for run in runs:
+        first, last, number = run.lines[0], run.lines[-1], run.numbers[0]
+        place = bisect_right(starts, first.span.start)
+        if not place or place != bisect_right(starts, last.span.start) or not listed.isdisjoint(run.lines):
+            continue
+        is_lesser = 0 < first.look.size <= LARGER * (body.size or 0) and first.look < sections[place - 1].look
+        is_short = last.span.start - first.span.start < _LONGEST_LIST
+        if is_lesser and is_short and not first.marked and number.is_first and number.scheme not in ("1", *RANKS):
+            yield from run.lines
 
 
 def _promote_zeros(found: set[Line]) -> None:
@@ -147,6 +168,8 @@ def _is_of_headings(document: Document, run: _Run, listed: set[Line], has_cues: 
         return False
     if sum(line in listed or line.marked for line in lines) * 2 > len(lines):
         return True
+    if first.kind == ("1", 1) and len({line.key for line in lines}) < _DISTINCT_TITLES * len(lines):
+        return False  # The numbers count lines or speeches.
     gaps = [below.span.start - above.span.end for above, below in pairwise(lines)]
     filled = sum(gap > _SHORTEST_SECTION for gap in gaps) / len(gaps)
     if len(first.path) > 1 and first.path[-1] > 2 and all(line.runs_in for line in lines):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from structlift.model import Document, Kind
 from structlift.recovery.outline import wording
-from structlift.recovery.outline.lines import Line, Look, leads_to_text, shares_its_row
+from structlift.recovery.outline.lines import LARGER, Line, Look, leads_to_text, shares_its_row
 from structlift.recovery.outline.plain import is_plain_title
 from structlift.text import sections as names
 from structlift.text.numbering import APPENDICES
@@ -75,8 +75,12 @@ def _dividing(
     for line in candidates:
         if line not in found:
             tiers[line.look].append(line)
+    uses = Counter(line.look for line in {*candidates, *known, *found})
+    top = max((look.size for look, count in uses.items() if count > 1), default=0)
+    # A type that is used once is emphasis, unless it is larger than those that recur.
+    looks = (look for look in tiers if uses[look] > 1 or not 0 < look.size <= LARGER * top)
     depth = 0
-    for look in sorted(tiers, reverse=True)[:_MOST_TIERS]:
+    for look in sorted(looks, reverse=True)[:_MOST_TIERS]:
         before = len(found)
         starts = [0, *sorted(line.span.start for line in known | found), len(document.text)]
         sections: defaultdict[tuple[int, int], list[Line]] = defaultdict(list)
