@@ -1,11 +1,15 @@
 """What a person sees on the page is what is read. Chromium prints the pages whose source is the oracle."""
 
+import re
 import textwrap
+import zlib
 from itertools import chain
 from pathlib import Path
 
+import pypdfium2
 import pytest
 
+from structlift.errors import InputError
 from structlift.model import Kind
 from structlift.readers import pdf
 from structlift.readers.files import File
@@ -252,6 +256,23 @@ def test_page_numbers_are_dropped_wherever_the_text_ends(drawn):
 def test_scanned_pages_among_others_are_named(drawn):
     assert drawn(paragraph(), [Image(0, 0, 600, 800)]).notices[0].endswith("not read: 2")
     assert not drawn(paragraph(), []).notices
+
+
+def test_a_page_that_cannot_be_decoded_is_named_and_a_blank_one_is_not(tmp_path):
+    def compressed(pages, damaged):
+        with pypdfium2.PdfDocument(write_pdf(tmp_path / "plain.pdf", pages)) as document:
+            document.save(path := tmp_path / "a.pdf")  # PDFium compresses the streams.
+        data = bytearray(path.read_bytes())
+        streams = re.finditer(rb"(?s)stream\r\n(x.*?)\r\nendstream", data)
+        (start,) = (one.start(1) for one in streams if damaged in zlib.decompress(one[1]))
+        data[start + 2 : start + 12] = b"\xff" * 10
+        path.write_bytes(data)
+        return pdf.read(File(path), "a")
+
+    document = compressed([paragraph(), [], [Text("Herons")]], b"Herons")
+    assert document.notices == ("pages that are damaged were not read: 3",)
+    with pytest.raises(InputError, match="damaged"):
+        compressed([[Text("Herons")]], b"Herons")
 
 
 REPORT = f"""<h1>Harbours</h1><p>{STORIES[0]}

@@ -6,6 +6,7 @@ from dataclasses import replace
 from structlift.model import Document, Overlay, Structure
 from structlift.readers.files import File
 from structlift.readers.pdf.bookmarks import read_bookmarks
+from structlift.readers.pdf.damage import is_undecodable
 from structlift.readers.pdf.opening import opened
 from structlift.readers.pdf.pages import TextLayer, read_page
 from structlift.readers.pdf.structure import authors_structure
@@ -20,8 +21,10 @@ def read_document(file: File, id: str) -> Document:
             with closing(pdf[number - 1]) as page:
                 text = TextLayer(page)
                 pages.append(read_page(page, text, tags.read(page, number, text)))
+        blank = (number for number, page in enumerate(pages, 1) if not (page.fragments or page.turned or page.pictures))
+        damaged = [number for number in blank if is_undecodable(pdf, number - 1)]
         structure = authors_structure(read_bookmarks(pdf), tags.found, len(pdf))
-    return replace(to_document(pages, file, id), overlay=Overlay(), labelled_by="author", unplaced=structure)
+    return replace(to_document(pages, damaged, file, id), overlay=Overlay(), labelled_by="author", unplaced=structure)
 
 
 def read_authors_structure(file: File) -> Structure:

@@ -17,9 +17,12 @@ _SCANNED_SHARE = 0.8
 _MOST_LISTED = 10
 
 
-def to_document(pages: list[Page], file: File, id: str) -> Document:
+def to_document(pages: list[Page], damaged: list[int], file: File, id: str) -> Document:
     scanned = [number for number, page in enumerate(pages, 1) if _is_scanned(page)]
-    if not any(page.fragments or page.turned for page in pages) or len(scanned) >= _SCANNED_SHARE * len(pages):
+    has_text = any(page.fragments or page.turned for page in pages)
+    if damaged and not has_text:
+        raise InputError(file.path, "this PDF is damaged: the content of its pages cannot be decoded")
+    if not has_text or len(scanned) >= _SCANNED_SHARE * len(pages):
         raise InputError(
             file.path, "this PDF has no text layer, as with a scan; run an OCR parser on it and give its output"
         )
@@ -29,12 +32,13 @@ def to_document(pages: list[Page], file: File, id: str) -> Document:
     for number, page in enumerate(pages, 1):
         for item in arrange(page, typesetting):
             builder.add(item.kind, item.text, number, item.box, markup=item.markup, style=item.style)
-    return replace(builder.build(id, "pdf", pages=len(pages)), notices=_notices(scanned))
+    unread = {"pictures with no text layer": scanned, "damaged": damaged}
+    notices = (f"pages that are {why} were not read: {_listed(numbers)}" for why, numbers in unread.items() if numbers)
+    return replace(builder.build(id, "pdf", pages=len(pages)), notices=tuple(notices))
 
 
-def _notices(scanned: list[int]) -> tuple[str, ...]:
-    listed = ", ".join(map(str, scanned[:_MOST_LISTED])) + ", ..." * (len(scanned) > _MOST_LISTED)
-    return (f"pages that are pictures with no text layer were not read: {listed}",) if scanned else ()
+def _listed(numbers: list[int]) -> str:
+    return ", ".join(map(str, numbers[:_MOST_LISTED])) + ", ..." * (len(numbers) > _MOST_LISTED)
 
 
 def _is_scanned(page: Page) -> bool:
