@@ -4,9 +4,12 @@ import random
 
 import pytest
 
-from structlift.api import rebuild_reports
+from structlift.api import rebuild_reports, run_study
+from structlift.bundled import bundled
 from structlift.model import Span
 from structlift.report.page import questions
+from structlift.study.runner import Options
+from structlift.study.settings import Study
 from support.planted_runs import at_rates, plant_run
 from support.report_page import groups, open_question, press
 
@@ -29,11 +32,12 @@ def test_two_conditions_are_compared_side_by_side(page, visit):
     page.select_option("#condition", "toc:good")
     assert matches(page) == "9"
     page.select_option("#against", "fixed")
-    counts = {"They differ": 11, "toc:good better": 7, "fixed better": 4, "Both right": 14, "Both wrong": 5, "All": 30}
-    assert groups(page) == counts and page.locator(".question").count() == 11
-    press(page, "fixed better")
+    differing = {"They differ": 11, "Better with toc:good": 7, "Better with fixed": 4}
+    assert groups(page) == differing | {"Both right": 14, "Both wrong": 5, "All": 30}
+    assert page.locator(".question").count() == 11
+    press(page, "Better with fixed")
     question = open_question(page)
-    assert question.locator("summary .mark").all_text_contents() == ["✕ toc:good: wrong", "✓ fixed: right"]
+    assert question.locator("summary .mark").all_text_contents() == ["✕ wrong with toc:good", "✓ right with fixed"]
     assert question.locator(".reply bdi").all_text_contents() == ["toc:good says 21", "fixed says 21"]
     left, right = (card.bounding_box() for card in question.locator("article").all())
     assert left["y"] == right["y"] and left["x"] + left["width"] < right["x"]
@@ -70,7 +74,7 @@ def test_with_no_model_conditions_are_compared_by_how_much_they_found(page, visi
 
     visit(outcome, PAIR, documents=1, questions=3, answerer="none", conditions=["toc:good", "closed-book"])
     marks = page.locator(".question .mark:first-child")
-    assert marks.all_text_contents() == ["✕ toc:good: 10% found", "✓ toc:good: 80% found"]
+    assert marks.all_text_contents() == ["✕ 10% found with toc:good", "✓ 80% found with toc:good"]
     page.select_option("#against", "")
     page.select_option("#condition", "closed-book")
     assert groups(page) == {"Missed": 3, "Found": 0, "All": 3}
@@ -94,7 +98,7 @@ def test_damage_and_repair_open_from_their_charts(page, visit, part, name, basel
 def test_every_mark_names_its_conditions(page, visit):
     visit(crossing, documents=3)
     marks = page.locator(".question").first.locator(".mark")
-    assert marks.all_text_contents() == ["✓ right in 3 of 4 conditions", "✕ wrong in fixed"]
+    assert marks.all_text_contents() == ["✓ right with 3 of 4 conditions", "✕ wrong with fixed"]
 
 
 def test_the_view_survives_a_reload_and_back(page, visit):
@@ -142,7 +146,7 @@ def test_a_comparison_by_keyboard_alone(page, visit):
     page.keyboard.press("Enter")
     tab_to("#groups button:nth-child(3)")
     page.keyboard.press("Enter")
-    assert page.evaluate("document.activeElement.textContent") == "fixed better 4"
+    assert page.evaluate("document.activeElement.textContent") == "Better with fixed 4"
     tab_to(".question summary")
     page.keyboard.press("Enter")
     page.locator(".reply", has_text="fixed says 21").wait_for()
@@ -156,7 +160,7 @@ def test_filters_combine(page, visit):
             row.blame = "structure"
 
     visit(outcome)
-    assert groups(page) == {"All": 120, "Conditions disagree": 60, "Wrong in any": 96}
+    assert groups(page) == {"All": 120, "Conditions disagree": 60, "Wrong with any": 96}
     steps = [
         ("condition", "toc:poor", "96"),
         ("tag", "kind: table", "48"),
@@ -185,6 +189,18 @@ def test_a_card_says_who_graded_and_what_is_not_in_the_document(page, visit):
     assert shared.locator("h4").inner_text() == "fixed, toc:gold, toc:poor" and "graded by rule" in shared.inner_text()
     assert "a guess" in own.inner_text() and own.locator(".path").all_text_contents() == ["> Results"]
     assert own.locator(".reworded").all_text_contents() == ["A summary of it.\n"]
+
+
+def test_a_question_on_a_whole_collection_names_no_document(page, tmp_path):
+    (tmp_path / "questions.jsonl").write_text('{"question": "Who became finance director?", "answer": "Priya Oduya"}')
+    documents = bundled("structures", "documents")
+    study = Study(documents=documents, questions=tmp_path / "questions.jsonl", scope="collection", answerer=None)
+    run_study(study, tmp_path / "run", None, Options(), False)
+    page.goto((tmp_path / "run/report.html").as_uri())
+    question = open_question(page)
+    assert "Priya Oduya" in question.locator(".context").inner_text() and question.locator(".facts .right").count() == 1
+    assert page.inner_text(".lead + .note").startswith("Answer in context is")
+    assert page.is_hidden("#document") and page.errors == []
 
 
 def test_evidence_is_marked_by_code_points(page, visit):
@@ -258,5 +274,5 @@ def test_when_room_is_short_wrong_answers_keep_their_contexts(page, visit, monke
     page.fill("#search", "doc-11")
     assert "contexts left out" in page.inner_text("#list")
     page.fill("#search", "")
-    press(page, "Wrong in any")
+    press(page, "Wrong with any")
     assert matches(page) == "12" and "contexts left out" not in page.inner_text("#list")

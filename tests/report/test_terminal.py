@@ -51,7 +51,14 @@ def test_counts_appear_once_any_row_failed(printed):
         row.status, row.correct = ("timeout", None) if failed else ("ok", True)
 
     output = printed(120, one_failure)
-    assert re.search(r"Scored +No answer +Not asked", output) and figures(output, "fixed")[-3:] == ["119", "0", "1"]
+    assert re.search(r"recall % +Not asked", output) and figures(output, "fixed")[-2:] == ["100.0", "1"]
+
+
+def test_tokens_appear_once_a_condition_leaves_its_budget_unused(printed):
+    def short(row, document, question):
+        row.correct, row.context_tokens = True, 200 if row.condition == "toc:poor" else 500
+
+    assert "Tokens" not in printed(120) and "200" in figures(printed(120, short), "toc:poor")
 
 
 def test_ablation_tables_keep_users_text_as_text(printed):

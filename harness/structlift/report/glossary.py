@@ -72,6 +72,8 @@ def terms(summary: Summary) -> Iterator[tuple[str, str]]:
         yield "relations:NAME", "Tables and figures come with the captions and notes that NAME links to them."
     if any(c.text for c in overlaid):
         yield "@NAME", "The text from NAME is searched instead."
+    if any(c.mode == "plain" for c in conditions):
+        yield "plain", f"What most teams use: {_WITHOUT_STRUCTURE['plain']}."
     for name in summary.structures:
         if recoverer := _recoverer(summary, name):
             yield name, f"The structure found in the text by {recoverer}."

@@ -62,7 +62,7 @@ def result_tables(summary: Summary) -> list[Table]:
     measure = summary.headline
     tables = [
         parsers_table(summary),
-        conditions_table(summary, measure, brief=True),
+        conditions_table(summary, measure),
         needs_table(summary, brief=True),
         structure_table(summary),
     ]
@@ -100,16 +100,16 @@ def needs_table(summary: Summary, *, brief: bool = False) -> Table:
     return Table.of(title, words("Condition", names), columns, _STAR)
 
 
-def conditions_table(summary: Summary, measure: Measure, *, brief: bool = False) -> Table:
-    """A `brief` one has one other measure at most, and tokens only if some condition used fewer."""
+def conditions_table(summary: Summary, measure: Measure) -> Table:
+    """Tokens and counts of failures are shown only where they set a condition apart."""
     outcomes = summary.main
-    shown = [each for each in MEASURES if not brief or each in (measure, "evidence_recall")]
+    columns = [_level(outcomes, measure)]
+    if measure == "accuracy":
+        columns.append(_metric(outcomes, "evidence_recall"))
     tokens = [outcome.value("context_tokens") or 0 for outcome in contenders(summary).values()]
-    columns = [_level(outcomes, each, bounded=each == measure) for each in shown]
-    if not brief or min(tokens) < _ALIKE_IN_TOKENS * max(tokens):
+    if min(tokens) < _ALIKE_IN_TOKENS * max(tokens):
         columns.append(_metric(outcomes, "context_tokens"))
-    if any(outcome.failed or outcome.no_answer for outcome in outcomes.values()):
-        columns += _counts(outcomes)
+    columns += [column for column in _failures(outcomes) if any(cell.value for cell in column.cells)]
     size = f"{counted(summary.questions, 'question')} on {counted(summary.documents, 'document')}"
     note = f"Differences are in points of {MEASURE_NAMES[measure]}. {INTERVALS}"
     return Table.of(f"Conditions: {size}", words("Condition", outcomes), [*columns, *_changes(outcomes, measure)], note)
@@ -146,7 +146,8 @@ def full_table(summary: Summary) -> Table:
     parts = dict.fromkeys(part for outcome in outcomes.values() for part in outcome.structure_scores)
     columns = [
         column("Questions", "questions", lambda o: count(o.questions)),
-        *_counts(outcomes),
+        column("Scored", "scored", lambda o: count(o.scored if summary.headline == "accuracy" else None)),
+        *_failures(outcomes),
         *(_level(outcomes, measure) for measure in MEASURES),
         _metric(outcomes, "context_tokens"),
         *(_metric(outcomes, name) for name in metrics() if name not in (*MEASURES, "context_tokens")),
@@ -242,8 +243,8 @@ def _column_maker(
     return lambda title, key, cell: Column(title, [cell(outcome) for outcome in outcomes.values()], key, group)
 
 
-def _level(outcomes: Mapping[str, Outcome], measure: Measure, *, bounded: bool = True) -> Column:
-    cells = [level(outcome, measure, bounded=bounded) for outcome in outcomes.values()]
+def _level(outcomes: Mapping[str, Outcome], measure: Measure) -> Column:
+    cells = [level(outcome, measure) for outcome in outcomes.values()]
     return Column(f"{metrics()[measure].title} %", cells, measure, "levels")
 
 
@@ -266,10 +267,9 @@ def _metric(outcomes: Mapping[str, Outcome], name: str) -> Column:
     return Column(metric.title + " %" * metric.is_share, cells, name, "levels")
 
 
-def _counts(outcomes: Mapping[str, Outcome]) -> Iterator[Column]:
+def _failures(outcomes: Mapping[str, Outcome]) -> Iterator[Column]:
     column = _column_maker(outcomes, "levels")
     asked = any(outcome.scored for outcome in outcomes.values())
-    yield column("Scored", "scored", lambda o: count(o.scored if asked else None))
     yield column("No answer", "no_answer", lambda o: count(sum(o.no_answer.values()) if asked else None))
     yield column("Not asked", "failed", lambda o: count(o.failed))
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from urllib.parse import urlencode
 
 from structlift.report.glossary import condition_meaning
-from structlift.report.phrases import compared, undecided
+from structlift.report.phrases import compared, settling, undecided
 from structlift.report.roles import contenders
 from structlift.report.table import counted
 from structlift.study.folder import StoredCondition
@@ -38,8 +38,10 @@ def known_differences(summary: Summary) -> list[tuple[str, str, str]]:
     """Each pair of conditions that the summary compares, with what it found."""
 
     def told(one: str, difference: Difference, other: str) -> str:
-        verdict = "is significant" if difference.significant else undecided(difference)
-        return f"Over {counted(difference.questions, 'question')}, {compared(one, difference, other)}. That {verdict}."
+        found = f"Over {counted(difference.questions, 'question')}, {compared(one, difference, other)}."
+        if difference.significant:
+            return f"{found} That is significant."
+        return f"{found} That {undecided(difference)}.{settling(difference)}"
 
     return [(one, other, told(one, found, other)) for one, found, other in _differences(summary) if found and other]
 

@@ -20,7 +20,7 @@ function resultOf(question, condition) {
 function mark({ outcome, percent }, name) {
   const [sign, wording] = OUTCOMES[outcome];
   const told = measure === "evidence_recall" && percent !== null ? `${percent}% found` : wording;
-  return element("span", `mark ${outcome}`, `${sign} `, name ? `${name}: ${told}` : told);
+  return element("span", `mark ${outcome}`, `${sign} `, name ? `${told} with ${name}` : told);
 }
 
 // Spans count code points, as Python does, and JavaScript's strings count UTF-16 units.

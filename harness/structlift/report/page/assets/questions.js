@@ -18,7 +18,7 @@ function tally(question) {
     const names = ending(question, contenders, outcome).map(({ name }) => name);
     const standOut = names.length <= MOST_NAMED && 2 * names.length <= contenders.length;
     const where = standOut ? names.join(", ") : `${names.length} of ${contenders.length} conditions`;
-    return names.length ? [element("span", `mark ${outcome}`, `${sign} ${wording} in ${where}`)] : [];
+    return names.length ? [element("span", `mark ${outcome}`, `${sign} ${wording} with ${where}`)] : [];
   });
 }
 
@@ -51,7 +51,7 @@ function groupsOf(matching, chosen) {
     return [["wrong", capitalised(WRONG), some("wrong")], ["right", capitalised(RIGHT), some("right")], ...rest, all];
   }
   const disputed = some("wrong").filter((question) => ending(question, among, "right").length);
-  return [all, ["differ", "Conditions disagree", disputed], ["wrong", `${capitalised(WRONG)} in any`, some("wrong")], ...rest];
+  return [all, ["differ", "Conditions disagree", disputed], ["wrong", `${capitalised(WRONG)} with any`, some("wrong")], ...rest];
 }
 
 function pairGroups(matching, [one, other]) {
@@ -61,8 +61,8 @@ function pairGroups(matching, [one, other]) {
   const both = (outcome) => measured.filter((question) => !lead(question) && resultOf(question, one).outcome === outcome);
   return [
     ["differ", "They differ", differing],
-    ["ahead", `${one.name} better`, differing.filter((question) => lead(question) > 0)],
-    ["behind", `${other.name} better`, differing.filter((question) => lead(question) < 0)],
+    ["ahead", `Better with ${one.name}`, differing.filter((question) => lead(question) > 0)],
+    ["behind", `Better with ${other.name}`, differing.filter((question) => lead(question) < 0)],
     ["right", `Both ${RIGHT}`, both("right")],
     ["wrong", `Both ${WRONG}`, both("wrong")],
   ];
