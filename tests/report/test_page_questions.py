@@ -194,7 +194,7 @@ def test_a_card_says_who_graded_and_what_is_not_in_the_document(page, visit):
 def test_a_question_on_a_whole_collection_names_no_document(page, tmp_path):
     (tmp_path / "questions.jsonl").write_text('{"question": "Who became finance director?", "answer": "Priya Oduya"}')
     documents = bundled("structures", "documents")
-    study = Study(documents=documents, questions=tmp_path / "questions.jsonl", scope="collection", answerer=None)
+    study = Study(documents=documents, questions=tmp_path / "questions.jsonl", scope="collection", answerer="none")
     run_study(study, tmp_path / "run", None, Options(), False)
     page.goto((tmp_path / "run/report.html").as_uri())
     question = open_question(page)
