@@ -19,18 +19,17 @@ from structlift.scoring.outline import outline_teds
 from structlift.text.folding import fold
 from structlift.text.numbering import split_number
 
-# Of each package's PDFs with 5 to 800 pages and 8 bookmarks or more, every other one in order of name, up to four.
+# Every PDF of these packages with 5 to 800 pages and 8 bookmarks or more, in English where there are translations.
 MANUALS = {
-    "debian-policy": "policy",
-    "debian-reference-en": "debian-reference.en",
-    "fonts-sil-charis": "charset history",
-    "groff": "automake mon_premier_doc sample_docs",
-    "ngspice-doc": "manual",
-    "python-reportlab-doc": "reportlab-userguide",
-    "r-doc-pdf": "R-FAQ R-data R-intro R-lang",
-    "texlive-humanities-doc": """2-titles_in_line_numbering_with_notes
-        4-reledpar_pages_titles_in_line_numbering_with_notes Help_Theatre bibleref-mouth""",
-    "valgrind": "valgrind_manual",
+    "bash-doc": "bashref",
+    "debian-faq": "debian-faq.en",
+    "developers-reference": "developers-reference",
+    "gnuplot-doc": "gnuplot",
+    "lammps-doc": "CG-DNA MACHDYN_LAMMPS_userguide PDLammps_overview colvars-refman-lammps",
+    "maint-guide": "maint-guide.en",
+    "packaging-tutorial": "packaging-tutorial",
+    "sdcc-doc": "sdccman",
+    "simh": "advmonsys architecture18b massbusmystery simh_faq simh_swre",
 }
 COMPANIES = "AMAZON AMERICANWATERWORKS COCACOLA KRAFTHEINZ MICROSOFT PEPSICO WALMART".split()
 # Every third of the articles that have a usable question, which all but one do.
@@ -83,7 +82,8 @@ def without_numbers(outline: Outline) -> Outline:
 
 def manual_rows(folder: Path) -> Iterator[tuple[str, float, float]]:
     for name in " ".join(MANUALS.values()).split():
-        document = read(next(path for path in folder.rglob(f"{name}.pdf") if not path.is_symlink()))
+        (path,) = (path for path in folder.rglob(f"{name}.pdf") if not path.is_symlink())
+        document = read(path)
         gold, found = [(one.level, one.title) for one in document.structure.outline or ()], recovered(document)
         yield name, outline_teds(gold, found), outline_teds(without_numbers(gold), without_numbers(found))
 
