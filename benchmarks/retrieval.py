@@ -13,7 +13,8 @@ from rank_bm25 import BM25Okapi
 from benchmarks.common import DATA, best_seconds, print_table
 from structlift.model import Overlay, Span
 from structlift.retrieval.headings import Headings
-from structlift.retrieval.matching import Searchable, labelled_texts
+from structlift.retrieval.layout import Layout
+from structlift.retrieval.matching import Searchable
 from structlift.retrieval.order import best_first
 from structlift.retrieval.passages import Passages, StructureChunker
 from structlift.retrieval.ranking import StructureRetriever
@@ -61,7 +62,9 @@ def as_job(prepared: Prepared) -> Job:
         overlays += [Overlay(whole.sections), Overlay(None, whole.relations, whole.joins), whole]
     size = TokenCounter(text.content, None).characters(SEARCH.passage_size)
     passages = [StructureChunker().chunk(text.content, overlay, size) for overlay in overlays]
-    texts = [labelled_texts(text.content, cut, Headings(cut.sections, None)) for cut in passages]
+    terms = Searchable.of(text.content).terms
+    layouts = (Layout(text.content, terms, cut, Headings(cut.sections, None)) for cut in passages)
+    texts = [layout.labelled_texts(range(len(layout.spans))) for layout in layouts]
     return Job(text.content, text.contents, [q.text for q in prepared.questions], overlays, passages, texts)
 
 

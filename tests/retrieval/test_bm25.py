@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rank_bm25 import BM25Okapi
 
-from structlift.retrieval.bm25 import K1, B, BM25Index
+from structlift.retrieval.bm25 import K1, PAIR_WEIGHT, B, BM25Index, Items
 from structlift.retrieval.languages import guess_language, search_term
 from structlift.retrieval.order import best_first
-from structlift.retrieval.terms import Terms, Vocabulary
+from structlift.retrieval.terms import Terms, ask
 from structlift.retrieval.tokens import count_tokens
 from structlift.text.words import Words
 
@@ -27,12 +27,27 @@ phrases = st.lists(st.sampled_from(["ox", "elk", "yak", "emu", "gnu", "koi"]), m
 def test_scores_equal_rank_bm25s(passages, questions):
     lines = [" ".join(words) for words in passages]
     edges = np.cumsum([0, *(len(line) + 1 for line in lines)])
-    terms = Terms([Words(f"{line}\n") for line in lines], Vocabulary("none"))
-    index = BM25Index(terms.counts(np.column_stack((edges[:-1], edges[1:]))))
-    asked = terms.vocabulary.asked([" ".join(words) for words in questions])
-    oracle = PositiveOkapi(passages, k1=K1, b=B)
-    expected = [oracle.get_scores(set(words)) for words in questions]
-    np.testing.assert_allclose(index.scores(asked), expected, rtol=1e-5)
+    terms = Terms([Words(f"{line}\n") for line in lines], "none")
+    spans = np.column_stack((edges[:-1], edges[1:]))
+    # The second grouping has each passage with the first, as rows have their header.
+    headed = Items.of(spans).adding(spans[[0] * len(lines)], np.arange(len(lines)))
+    # An unknown word between the others leaves no pair to match.
+    asked = ask(tuple(" zebu ".join(words) for words in questions), "none")
+    found = BM25Index([terms], {"alone": Items.of(spans), "headed": headed}).scores(asked)
+    for name, header in (("alone", []), ("headed", passages[0])):
+        oracle = PositiveOkapi([words + header for words in passages], k1=K1, b=B)
+        expected = [oracle.get_scores(set(words)) for words in questions]
+        np.testing.assert_allclose(found[name].scores, expected, rtol=1e-5)
+
+
+def test_neighbouring_terms_count_once_more_as_a_pair():
+    terms, spans = Terms([Words("elk yak. yak elk.")], "none"), np.array([[0, 8], [9, 17]])
+    [[apart, paired]] = BM25Index([terms], {"": Items.of(spans)}).scores(ask(("yak elk",), "none"))[""].scores
+    assert paired - apart == pytest.approx(PAIR_WEIGHT * math.log(2))
+
+
+def test_a_year_is_found_in_a_fused_word():
+    assert "2018" in ask(("FY2018 sales",), "english").terms
 
 
 @given(st.integers(1, 400), st.integers(1, 30), st.integers(1, 50))

@@ -120,7 +120,7 @@ def test_a_continued_table_takes_the_first_parts_header_and_a_paragraph_its_othe
     builder.join(opening, builder.add(Kind.PARAGRAPH, "two tonnes."))
     builder.join(first, builder.add(Kind.TABLE, "gnu | 3\nyak | 12"))
     document = builder.build("d", "test", has_links=True)
-    assert "Animal | Count\n\ngnu | 3\nyak | 12" in context(document, "yak", budget=16)
+    assert context(document, "yak", budget=9) == "Animal | Count\n\ngnu | 3\nyak | 12"
     assert "two tonnes." in context(document, "walrus", budget=70, size=60)
 
 

@@ -1,13 +1,15 @@
-"""What a hit brings with it: the rest of its table or figure, or of its split paragraph."""
+"""What a hit brings with it: the labels and notes of its table or figure, or the rest of its split paragraph."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from structlift.retrieval.bm25 import Scores
 from structlift.retrieval.passages import Passages, Unit
+from structlift.text.apparatus import is_marked, marker_of
 
-_MARKER = re.compile(r"^[- ]*([(\[（]\w{1,2}[)\]）]|\^\w{1,2}|[*†‡§¶]+|[①-⑳])", re.MULTILINE)
+_LABELS_SHARE, _NOTES_SHARE = 0.15, 0.08
+_LEAST_ALLOWANCE = 32  # tokens
 
 
 class Placed(NamedTuple):
@@ -16,6 +18,18 @@ class Placed(NamedTuple):
     passage: int
     beside: int
     place: int
+
+
+@dataclass
+class Allowance:
+    """The tokens that one context may still spend on what its hits bring. The best hits spend first."""
+
+    labels: float
+    notes: float
+
+    @classmethod
+    def of(cls, budget: int) -> "Allowance":
+        return cls(*(max(share * budget, _LEAST_ALLOWANCE) for share in (_LABELS_SHARE, _NOTES_SHARE)))
 
 
 class Companions:
@@ -31,38 +45,39 @@ class Companions:
             self._partners.setdefault(first, []).append(second)
             self._partners.setdefault(second, []).append(first)
 
-    def of(self, hit: int, scores: Scores, allowance: int) -> list[Placed]:
-        """The hit, then what it brings, most needed first. Notes past `allowance` tokens must rank themselves."""
+    def of(self, hit: int, scores: Scores, taken: Container[int], allowance: Allowance) -> Iterator[Placed]:
+        """The hit, then what it brings that is not yet `taken`, most needed first."""
         if hit not in self._units:
-            return [Placed(passage, passage, 0) for passage in (hit, *self._partners.get(hit, ()))]
+            yield from (Placed(one, one, 0) for one in (hit, *self._partners.get(hit, ())) if one not in taken)
+            return
         units = self._units[hit]
         unit = units[0] if len(units) == 1 else max(units, key=lambda unit: scores[unit.members].max())
-        marked = self._rows_by_note(unit)
+        beside, marked = (unit.header or unit.body or unit.members)[0], self._rows_by_note(unit)
         candidates = [hit] if hit in unit.body else marked.get(hit) or unit.body
         rows = [max(candidates, key=scores.item)] if candidates else []
-        notes = (note for note in unit.footer if note not in marked or rows[0] in marked[note])
-        brought = (hit, *unit.header, *unit.caption, *rows, *self._affordable(notes, allowance))
-        beside = (unit.header or unit.body or unit.members)[0]
-        return [Placed(member, beside, unit.places[member]) for member in brought]
+        yield Placed(hit, beside, unit.places[hit])
+        for label in (*unit.header, *unit.caption, *rows):
+            if label not in taken and allowance.labels > 0:
+                allowance.labels -= self._costs[label]
+                yield Placed(label, beside, unit.places[label])
+        for note in unit.footer:
+            concerns_the_row = note not in marked or rows[0] in marked[note]
+            if concerns_the_row and note not in taken and self._costs[note] <= allowance.notes:
+                allowance.notes -= self._costs[note]
+                yield Placed(note, beside, unit.places[note])
 
     def _rows_by_note(self, unit: Unit) -> dict[int, list[int]]:
-        """For each note that concerns only some rows of a long table, the passages that carry its marker."""
+        """For each note that concerns only some rows of a table, those that carry its mark."""
         if id(unit) not in self._marked:
             marked = self._marked[id(unit)] = {}
             everywhere = " ".join(map(self._text_of, (*unit.caption, *unit.header)))
             for note in unit.footer if len(unit.body) > 1 else ():
-                markers = _MARKER.findall(self._text_of(note))
-                rows = [row for row in unit.body if any(marker in self._text_of(row) for marker in markers)]
-                if rows and not any(marker in everywhere for marker in markers):
+                lines = (line.lstrip("- ") for line in self._text_of(note).split("\n"))
+                marks = [marker.mark for marker in map(marker_of, lines) if marker]
+                rows = [row for row in unit.body if any(is_marked(self._text_of(row), mark) for mark in marks)]
+                if rows and not any(is_marked(everywhere, mark) for mark in marks):
                     marked[note] = rows
         return self._marked[id(unit)]
-
-    def _affordable(self, notes: Iterator[int], allowance: int) -> Iterator[int]:
-        left = allowance
-        for note in notes:
-            if self._costs[note] <= left or left == allowance:
-                left -= self._costs[note]
-                yield note
 
     def _text_of(self, passage: int) -> str:
         start, end = self._spans[passage]

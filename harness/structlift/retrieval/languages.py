@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 
 import Stemmer
 
@@ -59,6 +59,7 @@ def guess_language(counts: Mapping[str, int]) -> str:
     return max(_FUNCTION_WORDS, key=uses)
 
 
+@lru_cache(1 << 15)
 def search_term(word: str, language: str) -> str:
     """What a word as spelled is searched as: "" for a function word."""
     folded, function_words = word.lower(), _FUNCTION_WORDS.get(language, ())

@@ -6,15 +6,15 @@ from functools import lru_cache
 
 from structlift.model import Span
 from structlift.retrieval.bm25 import Scores
-from structlift.retrieval.companions import Companions
+from structlift.retrieval.companions import Allowance, Companions
 from structlift.retrieval.headings import Headings
 from structlift.retrieval.order import best_first
 from structlift.retrieval.passages import Passages
 from structlift.retrieval.tokens import TokenCounter
 
 _LONGEST_GAP = 64
-_SHORTEST_CUT = 6  # tokens; a scrap of fewer only distracts
-_PATH_SHARE = _NOTES_SHARE = 0.25
+SHORTEST_CUT = 6  # tokens; a scrap of fewer only distracts
+_PATH_SHARE = 0.25
 _KEPT_PATHS = 4096
 
 # Each passage taken, with the passage that it is shown beside, its place there, and its span.
@@ -65,13 +65,11 @@ class Packer:
         spans, section_of, title_costs = self._passages.spans, self._passages.section_of, self._headings.costs
         taken: _Taken = {}
         shown: set[int] = set()
-        left = budget
+        left, allowance = budget, Allowance.of(budget)
         for hit in ranked:
             if hit in taken:
                 continue
-            for passage, beside, place in self._companions.of(hit, scores, round(_NOTES_SHARE * budget)):
-                if passage in taken:
-                    continue
+            for passage, beside, place in self._companions.of(hit, scores, taken, allowance):
                 new = [
                     heading for heading in self._path(section_of[beside], _PATH_SHARE * budget) if heading not in shown
                 ]
@@ -80,7 +78,7 @@ class Packer:
                 cut = cost > room
                 if cut:
                     span, cost = self._counter.head(span, room)
-                if not cut or cost >= (_SHORTEST_CUT if taken else 1):
+                if not cut or cost >= (SHORTEST_CUT if taken else 1):
                     taken[passage] = (beside, place, span)
                     shown.update(new)
                     left = room - cost

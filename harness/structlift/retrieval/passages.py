@@ -7,8 +7,6 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Self
 
-from langchain_text_splitters import RecursiveCharacterTextSplitter
-
 from structlift.model import Overlay, Relation, Section, Span
 from structlift.text.sections import LONGEST_TITLE
 from structlift.text.typography import strict_title
@@ -42,6 +40,7 @@ class Passages:
 
     `titles` are the spans left out because a section's title repeats them.
     `joined` holds the two passages on either side of each break in a paragraph.
+    Of a `divisible` passage, a context may show only some sentences or rows.
     """
 
     spans: list[Span]
@@ -50,6 +49,7 @@ class Passages:
     titles: set[Span]
     units: list[Unit]
     joined: list[tuple[int, int]]
+    divisible: bool = False
 
     @classmethod
     def of(cls, spans: Iterable[Span], sections: Sequence[Section] = ()) -> Self:
@@ -73,6 +73,8 @@ class StructureChunker:
 
 class _Cutting:
     def __init__(self, text: str, size: int) -> None:
+        from langchain_text_splitters import RecursiveCharacterTextSplitter
+
         self._text, self._size = text, size
         # Nothing is stripped and nothing overlaps, so the chunks' lengths add up to their offsets.
         self._splitter = RecursiveCharacterTextSplitter(
@@ -115,7 +117,7 @@ class _Cutting:
         objects = {relation.span for relation in relations}
         breaks = [(first, second) for first, second in overlay.joins if first not in objects]
         joined = [(finder.holding(first.end - 1), finder.holding(second.start)) for first, second in breaks]
-        return Passages(spans, sections, section_of, titles, units, [(a, b) for a, b in joined if 0 <= a < b])
+        return Passages(spans, sections, section_of, titles, units, [(a, b) for a, b in joined if 0 <= a < b], True)
 
     def _split(self, start: int, end: int) -> list[Span]:
         stretch = self._text[start:end]

@@ -1,20 +1,19 @@
-"""Scoring passages: by their own words, then by what lies around them in the text and in the structure."""
+"""The built-in rankers, and those that other packages add."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import cast, get_args
-
-import numpy as np
+from typing import Literal, cast, get_args
 
 from structlift.errors import StructliftError, suggest
 from structlift.plugins import plugins
-from structlift.retrieval.bm25 import Scores
 from structlift.retrieval.headings import Headings
-from structlift.retrieval.matching import Matcher, Ranker, Searchable
+from structlift.retrieval.layout import Layout
+from structlift.retrieval.matching import Searchable, VectorMatcher, WordMatcher
 from structlift.retrieval.passages import Passages
-from structlift.retrieval.priors import priors
-from structlift.retrieval.protocols import Retriever, Scoring
+from structlift.retrieval.protocols import Retriever
+from structlift.retrieval.scoring import PassageScorer
 from structlift.retrieval.weights import Weights
+
+Ranker = Literal["bm25", "dense", "hybrid"]
 
 
 @dataclass(frozen=True)
@@ -22,33 +21,11 @@ class StructureRetriever:
     ranker: Ranker = "bm25"
     weights: Weights = field(default_factory=Weights)
 
-    def index(self, searchable: Searchable, passages: Passages, headings: Headings) -> Scoring:
-        weights, matcher = self.weights, Matcher(searchable, passages, headings, self.ranker)
-        factors = priors(passages, headings, searchable.contents, weights)
-        section_of = np.array(passages.section_of, np.intp)
-        leads = np.flatnonzero(np.diff(section_of, prepend=-2))
-        parents = np.array([*headings.parents, -1])
-        family_of = np.where(parents >= 0, parents, np.arange(len(parents)))
-
-        def score(texts: Sequence[str]) -> Scores:
-            questions = matcher.queries(texts)
-            own = matcher.passages(questions)
-            scores = own.copy()
-            for distance, before, after in (
-                (1, weights.before, weights.after),
-                (2, weights.two_away, weights.two_away),
-            ):
-                scores[:, distance:] += before * own[:, :-distance]
-                scores[:, :-distance] += after * own[:, distance:]
-            if passages.sections:
-                by_section = weights.title * matcher.titles(questions)
-                by_section += weights.family * matcher.families(questions, own).take(family_of, axis=1)
-                scores += by_section.take(section_of, axis=1)
-                scores[:, leads] += weights.lead * np.maximum.reduceat(own, leads, axis=1)
-            scores *= factors
-            return scores
-
-        return score
+    def index(self, searchable: Searchable, passages: Passages, headings: Headings) -> PassageScorer:
+        layout = Layout(searchable.text, searchable.terms, passages, headings)
+        embed = searchable.embed if self.ranker in ("dense", "hybrid") else None
+        words = None if embed and self.ranker == "dense" else WordMatcher(layout)
+        return PassageScorer(layout, searchable.contents, self.weights, words, embed and VectorMatcher(layout, embed))
 
 
 def retriever_named(name: str) -> Retriever:

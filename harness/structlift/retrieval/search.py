@@ -2,9 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
-
-import numpy as np
+from functools import cached_property
 
 from structlift.model import Overlay, Span
 from structlift.retrieval.bm25 import Scores
@@ -15,9 +13,11 @@ from structlift.retrieval.packing import Context, Packer, merged
 from structlift.retrieval.passages import Passages, StructureChunker
 from structlift.retrieval.protocols import Chunker, Reranker, Retriever, Scoring
 from structlift.retrieval.ranking import StructureRetriever
+from structlift.retrieval.scoring import PassageScorer
+from structlift.retrieval.sentences import SentenceScorer
 from structlift.retrieval.tokens import TokenCounter
 
-BATCH_SCORES = 1 << 19  # This keeps memory bounded.
+BATCH_SCORES = 1 << 20  # This keeps memory bounded.
 _LIKELY_WANTED = 32
 
 
@@ -32,16 +32,40 @@ class Search:
     reranker: Reranker | None = None
 
 
-class _Index(NamedTuple):
-    key: tuple[Overlay, Search]
-    passages: Passages
-    headings: Headings
-    score: Scoring
-    packer: Packer
+@dataclass
+class _Index:
+    """One text, cut and indexed under one overlay."""
 
+    searchable: Searchable
+    counter: TokenCounter
+    overlay: Overlay
+    search: Search
 
-def _no_scores(questions: Sequence[str]) -> Scores:
-    return np.zeros((len(questions), 0), np.float32)
+    @cached_property
+    def passages(self) -> Passages:
+        size = self.counter.characters(self.search.passage_size)
+        return self.search.chunker.chunk(self.counter.text, self.overlay, size)
+
+    @cached_property
+    def headings(self) -> Headings:
+        return Headings(self.passages.sections, self.counter.tokenizer)
+
+    @cached_property
+    def whole(self) -> tuple[Passages, Scoring]:
+        return self.passages, self.search.retriever.index(self.searchable, self.passages, self.headings)
+
+    @cached_property
+    def divided(self) -> tuple[Passages, Scoring]:
+        """What a context is made of. A plug-in's scores have a scale of their own, so its passages stay whole."""
+        passages, scorer = self.whole
+        if not (passages.divisible and isinstance(scorer, PassageScorer)):
+            return self.whole
+        sentences = SentenceScorer(scorer, self.searchable.breaks)
+        return sentences.passages, sentences
+
+    @cached_property
+    def packer(self) -> Packer:
+        return Packer(self.counter, self.divided[0], self.headings)
 
 
 class Searcher:
@@ -59,7 +83,7 @@ class Searcher:
         embed: Embed | None = None,
     ) -> None:
         self._searchable = Searchable.of(text, contents, language, embed)
-        self.counter, self._tokenizer = TokenCounter(text, tokenizer), tokenizer
+        self.counter = TokenCounter(text, tokenizer)
         self._latest: _Index | None = None
 
     def contexts(self, questions: Sequence[str], overlay: Overlay, search: Search) -> list[Context]:
@@ -67,37 +91,31 @@ class Searcher:
         index = self._index(overlay, search)
         if not index.passages.spans:
             return [Context()] * len(questions)
-        batches = self._scores(questions, index, search)
+        batches = self._scores(questions, *index.divided, index.headings, search.reranker)
         return [context for scores in batches for context in index.packer.pack(scores, search.budget)]
 
     def ranked(self, questions: Sequence[str], overlay: Overlay, search: Search) -> Iterator[Iterator[Span]]:
-        """For each question, the passages from best to worst."""
+        """For each question, whole passages from best to worst."""
         index = self._index(overlay, search)
         if not (spans := index.passages.spans):
             return (iter(()) for _ in questions)
-        batches = self._scores(questions, index, search)
+        batches = self._scores(questions, *index.whole, index.headings, search.reranker)
         return (map(spans.__getitem__, order) for scores in batches for order in best_first(scores, _LIKELY_WANTED))
 
     def passages(self, overlay: Overlay, search: Search) -> Passages:
         return self._index(overlay, search).passages
 
-    def _scores(self, questions: Sequence[str], index: _Index, search: Search) -> Iterator[Scores]:
-        step = max(BATCH_SCORES // len(index.passages.spans), 1)
+    def _scores(
+        self, questions: Sequence[str], passages: Passages, score: Scoring, headings: Headings, then: Reranker | None
+    ) -> Iterator[Scores]:
+        step = max(BATCH_SCORES // len(passages.spans), 1)
         for batch in (questions[start : start + step] for start in range(0, len(questions), step)):
-            scores = index.score(batch)
-            if search.reranker:
-                scores = search.reranker.rerank(batch, self.counter.text, index.passages, index.headings, scores)
-            yield scores
+            yield then.rerank(batch, self.counter.text, passages, headings, score(batch)) if then else score(batch)
 
     def _index(self, overlay: Overlay, search: Search) -> _Index:
-        key = (overlay, replace(search, budget=0, reranker=None))
-        if (index := self._latest) is None or index.key != key:
-            self._latest = index = None  # Two at once would double the memory.
-            passages = search.chunker.chunk(self.counter.text, overlay, self.counter.characters(search.passage_size))
-            headings = Headings(passages.sections, self._tokenizer)
-            score = search.retriever.index(self._searchable, passages, headings) if passages.spans else _no_scores
-            packer = Packer(self.counter, passages, headings)
-            self._latest = index = _Index(key, passages, headings, score, packer)
+        search = replace(search, budget=0, reranker=None)
+        if (index := self._latest) is None or (index.overlay, index.search) != (overlay, search):
+            self._latest = index = _Index(self._searchable, self.counter, overlay, search)
         return index
 
     def context_of(self, spans: Sequence[Span], budget: int) -> Context:

@@ -42,7 +42,7 @@ class TokenCounter:
     """Prices spans of one text, which is tokenised once. A price includes the blank line that follows the span."""
 
     def __init__(self, text: str, tokenizer: str | None) -> None:
-        self.text, starts, at = text, [], 0
+        self.text, self.tokenizer, starts, at = text, tokenizer, [], 0
         for piece in in_pieces(text):
             starts.append((token_starts(piece, tokenizer) + at).astype(np.int32))
             at += len(piece.text)

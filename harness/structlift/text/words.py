@@ -1,5 +1,6 @@
 """Cutting text of any script into words, with array operations instead of a loop over characters."""
 
+import re
 import sys
 from collections.abc import Iterator, Sequence
 from enum import IntEnum
@@ -32,6 +33,8 @@ _CLASSIFIER = regex.compile(
     r"|(?P<LATIN>\p{Latin})|(?P<LETTER>.)"
 )
 _PIECE_CHARACTERS = 1 << 18
+# A stop before a lower-case letter or a digit is taken for an abbreviation's.
+_BREAK = re.compile(r"[\n.?!。](?:(?<=[\n。])\s*|(?<!\bvs\.)(?<!\bal\.)(?<!Fig\.) +(?=[^\W\d_a-z]))")
 # Filled in as characters are met.
 _CLASSES = np.zeros(sys.maxunicode + 1, np.uint8)
 
@@ -102,3 +105,9 @@ def in_pieces(text: str) -> Iterator[Words]:
         yield Words(text[start:end])
         start = end
     yield Words(text[start:])
+
+
+def sentence_breaks(text: str) -> Offsets:
+    """Where each sentence or line ends, and where the next one starts."""
+    edges = ((found.start() + (found[0][0] != "\n"), found.end()) for found in _BREAK.finditer(text))
+    return np.fromiter(chain.from_iterable(edges), np.intp).reshape(-1, 2)
