@@ -44,6 +44,14 @@ class Layout:
         """For each section, which of a collection's documents it lies in, counted from 0."""
         return np.maximum(np.cumsum(self.headings.is_document) - 1, 0)
 
+    @property
+    def document_names(self) -> Offsets:
+        """Each document's line up to its title, whose many words would match by chance."""
+        documents = np.flatnonzero(self.headings.is_document)
+        starts = self.titles[documents, 0]
+        lengths = [len(": ".join(self.headings.lines[number].split(": ")[:2])) for number in documents]
+        return np.column_stack((starts, starts + lengths))
+
     @cached_property
     def spans_its_document(self) -> NDArray[np.bool_]:
         """For each section, whether all other headings of its document, and there are some, lie under it."""

@@ -53,7 +53,7 @@ class WordMatcher:
                 groupings["title"] = Items(len(numbers), layout.titles[~is_document], numbers[~is_document])
                 groupings["section"] = Items.of(layout.sections).adding(layout.titles, numbers)
             if is_document.any():
-                groupings["document"] = Items.of(layout.titles[is_document])
+                groupings["document"] = Items.of(layout.document_names)
         if layout.passages.units:
             groupings["caption"] = layout.units("caption")
             groupings["table"] = layout.units("caption", "header", "body")
