@@ -119,7 +119,7 @@ def test_a_run_of_nodes_moved_far_outside_the_first_band(seed):
 
 
 def test_the_example_in_zhang_and_shashas_paper():
-    cost = np.not_equal.outer(list("fdacbe"), list("fcdabe"))
+    cost = np.not_equal.outer(list("fdacbe"), list("fcdabe")).astype(float)
     assert tree_distance([-1, 0, 1, 1, 3, 0], [-1, 0, 1, 2, 2, 0], cost) == 2
 
 

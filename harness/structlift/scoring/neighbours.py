@@ -18,6 +18,8 @@ _NEAREST_COPIES = 6
 _PARTNERS_PER_TEXT = 4
 _PLACE_BITS = 28
 _SHORT_TEXT = 64
+# Work on this many texts stays in the processor's cache, so a long document costs no more for each.
+_TEXTS_AT_ONCE = 512
 
 
 def neighbours(gold: Sequence[str], pred: Sequence[str], *, parts: bool = True) -> tuple[Indices, Indices]:
@@ -35,11 +37,14 @@ def neighbours(gold: Sequence[str], pred: Sequence[str], *, parts: bool = True) 
 
 
 class _Shingles(NamedTuple):
-    """A key is a shingle's hash above its relative place in the document, so that copies sort by place."""
+    """A key is a shingle's hash above its relative place in the document, so that copies sort by place.
+
+    Each text has `counts` of them, and begins at its place in `beginnings`.
+    """
 
     keys: Indices
-    owners: Indices
     counts: Indices
+    beginnings: Indices
 
 
 def _shingles(texts: Sequence[str], every: bool) -> _Shingles:
@@ -54,28 +59,38 @@ def _shingles(texts: Sequence[str], every: bool) -> _Shingles:
     starts = np.flatnonzero(kept)
     counts = np.diff(np.searchsorted(starts, ends), prepend=0)
     keys = hashes[starts].astype(np.int64) << _PLACE_BITS | (starts << _PLACE_BITS) // len(codes)
-    return _Shingles(keys, np.repeat(np.arange(len(texts)), counts), counts)
+    return _Shingles(keys, counts, ((ends - lengths) << _PLACE_BITS) // len(codes))
 
 
 def _best_partners(asking: _Shingles, asked: _Shingles) -> tuple[Indices, Indices]:
     offsets = asking.counts[:, None] * np.arange(_PROBES_PER_TEXT) // _PROBES_PER_TEXT
     is_new = (np.diff(offsets, prepend=-1) > 0) & (asking.counts > 0)[:, None]
-    probes = ((np.cumsum(asking.counts) - asking.counts)[:, None] + offsets)[is_new]
-    probes = probes[np.argsort(asking.keys[probes])]
-    wanted = asking.keys[probes]
-    order = np.argsort(asked.keys)
-    keys = asked.keys[order]
+    probes = (np.cumsum(asking.counts) - asking.counts)[:, None] + offsets
+    index = asked._replace(keys=np.sort(asked.keys))
+    found = []
+    for first in range(0, len(probes), _TEXTS_AT_ONCE):
+        part = slice(first, first + _TEXTS_AT_ONCE)
+        found.append(_most_shared(asking.keys[probes[part][is_new[part]]], first + is_new[part].nonzero()[0], index))
+    rows, columns = np.concatenate(found, axis=1)
+    return rows, columns
+
+
+def _most_shared(wanted: Indices, askers: Indices, index: _Shingles) -> tuple[Indices, Indices]:
+    order = np.argsort(wanted)
+    wanted, askers, keys = wanted[order], askers[order], index.keys
     lowest = wanted >> _PLACE_BITS << _PLACE_BITS
     first, near, stop = (np.searchsorted(keys, bound) for bound in (lowest, wanted, lowest + (1 << _PLACE_BITS)))
     start = np.maximum(np.minimum(near - _NEAREST_COPIES // 2, stop - _NEAREST_COPIES), first)
     probe, step = np.nonzero(start[:, None] + np.arange(_NEAREST_COPIES) < stop[:, None])
-    found = start[probe] + step
-    nearness = 1 - 0.01 * np.abs(keys[found] - wanted[probe]) / (1 << _PLACE_BITS)
+    found = keys[start[probe] + step]
+    nearness = 1 - 0.01 * np.abs(found - wanted[probe]) / (1 << _PLACE_BITS)
 
-    width = len(asked.counts)
-    codes, pair = np.unique(asking.owners[probes[probe]] * width + asked.owners[order[found]], return_inverse=True)
+    width, owners = len(index.counts), np.searchsorted(index.beginnings, found % (1 << _PLACE_BITS), "right") - 1
+    codes, pair = np.unique(askers[probe] * width + owners, return_inverse=True)
     votes = np.bincount(pair, nearness / (stop - first)[probe])
-    rows, columns = np.divmod(codes[np.lexsort((-votes, codes // width))], width)
+    # A text's votes come to no more than its probes, so one sort orders by text and then by votes.
+    ranks = (codes // width * _PROBES_PER_TEXT * 2 - votes).argsort(kind="stable")
+    rows, columns = np.divmod(codes[ranks], width)
     best = np.arange(len(rows)) - np.searchsorted(rows, rows) < _PARTNERS_PER_TEXT
     return rows[best], columns[best]
 

@@ -18,6 +18,7 @@ EVERY_PAIR_TEXTS = 250_000
 EVERY_PAIR_CHARACTERS = 10**10
 _UNRELATED = 0.85
 _TEXTS_PER_STRETCH = 100
+_PAIRS_PER_SOLVE = 2000
 
 ned = Levenshtein.normalized_distance
 
@@ -87,18 +88,43 @@ def pair_alike(gold: Sequence[str], pred: Sequence[str], limit: float = _UNRELAT
         return []
     if len(gold) * len(pred) <= _TEXTS_PER_STRETCH**2 and is_small(gold, pred):
         return assign_within(ned_matrix(gold, pred), limit)
+    rows, columns, costs = _neighbour_costs(gold, pred)
+    rows, columns, costs = rows[costs <= limit], columns[costs <= limit], costs[costs <= limit]
+    # The solver wants whole, non-zero weights.
+    apart = np.abs(rows / len(gold) - columns / len(pred))
+    weights, alone = np.ceil(np.round(costs * 1e4) * 1e3 + apart**2 * 1e3) + 1, np.ceil((limit + 1e-3) * 1e7) + 1
+    parts = _unconnected_parts(rows, len(gold) + columns, len(gold) + len(pred))
+    return sorted(pair for part in parts for pair in _assign_sparse(rows[part], columns[part], weights[part], alone))
+
+
+def _unconnected_parts(starts: Indices, ends: Indices, nodes: int) -> list[Indices]:
+    """A graph's edges in small groups that share no node, since the solver takes quadratic time."""
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import connected_components
+
+    graph = csr_array((np.ones(len(starts)), (starts, ends)), shape=(nodes, nodes))
+    components = connected_components(graph, directed=False)[1][starts]
+    order = np.argsort(components, kind="stable")
+    cuts = np.unique(np.searchsorted(components[order], components[order][::_PAIRS_PER_SOLVE]))
+    return np.split(order, cuts)[1:]
+
+
+def _assign_sparse(rows: Indices, columns: Indices, weights: Costs, alone: float) -> Pairs:
+    """Each row has a column of its own, of weight `alone`, for staying unpaired."""
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
-    rows, columns, costs = _neighbour_costs(gold, pred)
-    rows, columns, costs = rows[costs <= limit], columns[costs <= limit], costs[costs <= limit]
-    # Each gold text has a column of its own for staying alone. The solver wants whole, non-zero weights.
-    alone = np.arange(len(gold))
-    apart = np.abs(rows / len(gold) - columns / len(pred))
-    weights = np.concatenate([np.round(costs * 1e4) * 1e3 + apart**2 * 1e3, np.full(len(gold), (limit + 1e-3) * 1e7)])
-    places = np.concatenate([rows, alone]), np.concatenate([columns, alone + len(pred)])
-    found = min_weight_full_bipartite_matching(csr_array((np.ceil(weights) + 1, places)))
-    return [(int(row), int(column)) for row, column in zip(*found, strict=True) if column < len(pred)]
+    (row_ids, rows), (column_ids, columns) = (np.unique(side, return_inverse=True) for side in (rows, columns))
+    each = np.arange(len(row_ids))
+    places = np.concatenate([rows, each]), np.concatenate([columns, each + len(column_ids)])
+    found = min_weight_full_bipartite_matching(
+        csr_array((np.concatenate([weights, np.full(len(each), alone)]), places))
+    )
+    return [
+        (int(row_ids[row]), int(column_ids[column]))
+        for row, column in zip(*found, strict=True)
+        if column < len(column_ids)
+    ]
 
 
 def pair_all(gold: Sequence[str], pred: Sequence[str]) -> Pairs:

@@ -6,6 +6,7 @@ within a band of about U diagonals. The band starts narrow and widens until it h
 """
 
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -21,7 +22,7 @@ from structlift.scoring.tree_kernel import (
     trace_mapping,
 )
 
-# Each gives a row for each of some nodes of A and a column for each of some nodes of B. No cost is negative.
+# Each gives a fresh array, with a row for each node of A and a column for each node of B. No cost is negative.
 RenameCosts = Callable[[Indices, Indices], Floats]
 PostorderCosts = Callable[[slice, slice], Floats]
 
@@ -107,11 +108,18 @@ class Forests:
         lines = min(stop - start, _LINES_PER_REQUEST)
         width = min(lines + high - low, self._count_b)
         limits.require_within((stop - start) * width, limits.TREE_PAIRS, "pairs of nodes in two branches")
-        lefts, cost = np.empty(stop - start, np.int64), np.empty((stop - start, width))
-        for top in range(start, stop, lines):
-            part = slice(top - start, top - start + lines)
-            lefts[part] = left = min(max(top + low, 0), self._count_b - width)
-            cost[part] = self._rename_costs(slice(top, min(top + lines, stop)), slice(left, left + width))
+        tops = np.arange(start, stop, lines)
+        lefts = np.minimum(np.maximum(tops + low, 0), self._count_b - width)
+        parts = (
+            self._rename_costs(slice(top, min(top + lines, stop)), slice(left, left + width))
+            for top, left in zip(tops.tolist(), lefts.tolist(), strict=True)
+        )
+        cost = (
+            next(parts)
+            if len(tops) == 1
+            else np.fromiter(chain.from_iterable(parts), (np.float64, width), stop - start)
+        )
+        lefts = lefts.repeat(lines)
         trees = self._first_a, self._tops_a, self._level_a, self._first_b, self._tops_b
         self._kernel(sweep_trees)(*trees, start, lefts, cost, low, high, row, self._spare_row, self._scratch)
         return lefts, cost

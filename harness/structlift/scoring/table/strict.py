@@ -4,7 +4,7 @@ import re
 
 from structlift import limits
 from structlift.readers.latex_tables import latex_rows
-from structlift.readers.tables import Cell, html_rows, table_html
+from structlift.readers.tables import Cell, Rows, html_rows, table_html
 from structlift.text.typography import strict_text
 
 _HTML = re.compile(r"<t(?:able|r)\b", re.IGNORECASE)
@@ -12,6 +12,12 @@ _TABULAR = re.compile(r"\\begin\{(?:tabular|longtable)")
 
 
 def strict_html(table: str) -> str:
+    rows = strict_rows(table)
+    return "" if rows is None else f"<html><body>{table_html(rows)}</body></html>"
+
+
+def strict_rows(table: str) -> Rows | None:
+    """None if there is no table."""
     if _HTML.search(table):
         rows = html_rows(table)
     elif opener := _TABULAR.search(table):
@@ -21,8 +27,7 @@ def strict_html(table: str) -> str:
 
         rendered = pyromark.html(table, options=pyromark.Options.ENABLE_TABLES)
         if not _HTML.search(rendered):
-            return ""
+            return None
         rows = html_rows(rendered)
     limits.require_within(sum(map(len, rows)), limits.TABLE_CELLS, "cells in a table")
-    html = table_html([[Cell(strict_text(text), colspan, rowspan) for text, colspan, rowspan in row] for row in rows])
-    return f"<html><body>{html}</body></html>"
+    return [[Cell(strict_text(text), colspan, rowspan) for text, colspan, rowspan in row] for row in rows]

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from lxml import etree
 
 from structlift import limits
+from structlift.readers.tables import Rows
 from structlift.readers.trees import parse_html
 
 _DOCUMENT = re.compile(r"\s*<(?:html|!doctype)", re.IGNORECASE)
@@ -30,29 +31,41 @@ def table_tree(html: str) -> TableTree | None:
         return None
 
 
+def rows_tree(rows: Rows) -> TableTree:
+    sizes: list[int] = []
+    labels: list[Hashable] = []
+    texts: list[Sequence[str]] = []
+    for row in rows:
+        sizes += [*[1] * len(row), len(row) + 1]
+        labels += [*[cell[1:] for cell in row], "tr"]
+        texts += [*[cell[0] for cell in row], ""]
+    return TableTree(sizes, labels, texts, len(sizes))
+
+
 def _tree_below(table: etree._Element) -> TableTree:
     sizes: list[int] = []
     labels: list[Hashable] = []
     texts: list[Sequence[str]] = []
-    starts: list[int] = []
-    markup = 0
-    walk = etree.iterwalk(table, events=("start", "end"))
-    for event, element in walk:
-        if event == "start":
-            starts.append(len(sizes))
-            limits.require_within(len(starts), limits.NESTING, "levels of nesting in a table")
-            if element.tag == "td":
-                walk.skip_subtree()
-            continue
-        sizes.append(len(sizes) - starts.pop() + 1)
-        if element.tag == "td":
-            labels.append((int(element.get("colspan", 1)), int(element.get("rowspan", 1))))
-            texts.append(_tokens(element) if len(element) else element.text or "")
-            markup += len(list(element.iterdescendants()))
-        else:
-            labels.append(str(element.tag))
-            texts.append("")
-    return TableTree(sizes[:-1], labels[:-1], texts[:-1], len(sizes) - 1 + markup)
+
+    def add_children(parent: etree._Element, depth: int) -> None:
+        limits.require_within(depth, limits.NESTING, "levels of nesting in a table")
+        for element in parent:
+            start = len(sizes)
+            if (tag := element.tag) == "td":
+                labels.append(_spans(element) if element.keys() else (1, 1))
+                texts.append(_tokens(element) if len(element) else element.text or "")
+            else:
+                add_children(element, depth + 1)
+                labels.append(str(tag))
+                texts.append("")
+            sizes.append(len(sizes) - start + 1)
+
+    add_children(table, 1)
+    return TableTree(sizes, labels, texts, int(cast(float, table.xpath("count(.//*)"))))
+
+
+def _spans(cell: etree._Element) -> tuple[int, int]:
+    return int(cell.get("colspan", 1)), int(cell.get("rowspan", 1))
 
 
 def _tokens(cell: etree._Element) -> list[str]:
