@@ -4,7 +4,8 @@ import subprocess
 import sys
 
 BENCHMARKS = """startup answering retrieval tables formulas matching readers pdf
-embedded scale outlines links lift grading index shortcuts""".split()
+embedded scale outlines links lift grading index shortcuts
+unseen_outlines token_counts""".split()
 
 
 def main(names: list[str]) -> None:

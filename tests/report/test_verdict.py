@@ -41,7 +41,7 @@ def test_chance_differences_are_too_close_to_call_with_the_documents_needed(tmp_
     summary = planted_summary(tmp_path, noisy, parsed=("good", "poor"))
     statements = verdict(summary)
     needed = summary.conditions["toc:gold"].lift["accuracy"].more_documents
-    assert statements[0].startswith("Which of good and poor to pick is too close to call")
+    assert statements[0].startswith("good leads, but whether it beats poor is too close to call")
     assert "too close to call" in statements[1] and f"About {needed:,} more documents" in statements[1]
     assert not re.search(r"Pick |of the reference's lift|significant loss", " ".join(statements))
 
@@ -85,7 +85,7 @@ def test_an_incomplete_run_says_so_first_for_each_condition(said):
 
     first = said(overflowing)[0]
     assert first.startswith("This run is incomplete") and "toc:poor" not in first
-    assert "toc:good, 108 of 120 (overflow 108), so its accuracy lies between 10.0% and 100.0%" in first
+    assert "toc:good, 108 of 120 (108 overflow), so its accuracy lies between 10.0% and 100.0%" in first
 
 
 def test_the_largest_damage_is_named_even_if_not_significant_and_ties_as_ties(said):

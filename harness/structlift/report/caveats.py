@@ -75,7 +75,7 @@ def provenance(summary: Summary) -> str:
 
 def _by_cause(counts: Iterable[Mapping[str, int]]) -> str:
     total = sum(map(Counter, counts), Counter[str]())
-    return ", ".join(f"{cause.replace('_', ' ')} {number:,}" for cause, number in total.most_common())
+    return ", ".join(f"{number:,} {cause.replace('_', ' ')}" for cause, number in total.most_common())
 
 
 def _reference_labellers(summary: Summary) -> Iterator[str]:

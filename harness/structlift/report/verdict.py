@@ -80,7 +80,7 @@ def _structures(summary: Summary) -> Iterator[str]:
     if open_lifts:
         listing = joined(f"{name} ({points(lift.value)})" for name, lift in open_lifts.items())
         lift = open_lifts[best := _best(open_lifts)]
-        advice = settling(lift, "it" if len(open_lifts) == 1 else best)
+        advice = settling(lift, "it" if len(open_lifts) == 1 else f"the lift of {best}")
         yield f"The lift in {MEASURE_NAMES[measure]} over {BASELINE} {undecided(lift)} for {listing}.{advice}"
 
 
@@ -107,15 +107,13 @@ def _choice(summary: Summary) -> Iterator[str]:
     else:
         rivals = {name: lead for name, lead in leads.items() if not (lead.significant and lead.value > 0)} or leads
         rival, lead = next(iter(rivals.items()))
-        beaten = [name for name in leads if name not in rivals]
-        told = (
-            f"Which of {joined([leader, *rivals])} to pick {undecided(lead)}. {level}; {compared('it', lead, rival)}."
-        )
-        yield (
-            told
-            + settling(lead, "that lead")
-            + (f" {leader} is significantly above {joined(beaten)}." if beaten else "")
-        )
+        told = [f"{leader} leads, but whether it beats {joined(rivals)} {undecided(lead)}."]
+        told.append(f"{level}; {compared('it', lead, rival)}.{settling(lead, 'that lead')}")
+        if beaten := [name for name in leads if name not in rivals]:
+            told.append(f"{leader} is significantly above {joined(beaten)}.")
+        if beaten := [name for name, other in rivals.items() if other.significant_here and other.value > 0]:
+            told += [f"On exactly these documents it is significantly above {joined(beaten)}."] * (beaten != [rival])
+        yield " ".join(told)
 
 
 def _pipelines(summary: Summary) -> Iterator[str]:

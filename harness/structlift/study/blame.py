@@ -10,7 +10,7 @@ from structlift.study.rows import NO_ANSWER, UNASKED, Blame, Row
 _ENOUGH = 0.75
 
 CAUSES: dict[Blame, str] = {
-    "parsing": "evidence missing from this text, or found only in another",
+    "parsing": "evidence lost from the text searched, or found only in another text",
     "structure": "evidence missed, but found with another structure or none",
     "retriever": "evidence missed, but found by another chunker or retriever",
     "retrieval": "evidence missed by every condition compared",

@@ -73,7 +73,7 @@ def estimate(study: Study, runner: Runner) -> CostEstimate:
             )
         if reply is None:
             expected.most_judge_requests += 1
-        elif reply.ok and not assess(reply.text, tuple(row.answers), question=row.question).sure:
+        elif reply.ok and not assess(reply.text, row.answers, question=row.question).sure:
             asked = judge_prompt(template, row.question, reply.text, row.answers)
             expected.most_judge_requests += is_new(judge, asked) and not bounds[judge].add(asked)
 

@@ -16,13 +16,13 @@ from structlift.recovery.anchoring import Locator
 from structlift.text.folding import fold
 from structlift.text.scripts import weight
 
-# The evidence comes last: asked to quote first, a small model does not know where to stop.
+# A small model does not know where to stop quoting, so the evidence comes last, and is bounded.
 SCHEMA = {
     "type": "object",
     "properties": {
         "question": {"type": "string"},
         "answer": {"type": "string"},
-        "evidence": {"type": "array", "items": {"type": "string"}},
+        "evidence": {"type": "array", "items": {"type": "string"}, "maxItems": 4},
     },
     "required": ["question", "answer", "evidence"],
     "additionalProperties": False,
@@ -35,6 +35,7 @@ _ALIKE = 0.5
 _MOST_OPENINGS = 200
 LONGEST_QUESTION = 500
 _NAME_OR_NUMBER = re.compile(r"\b(?!The\b|An\b)[A-Z]\w+|\b\d+(?:[.,]\d+)*\b")
+_SENTENCE = re.compile(r"\S.*?(?:(?<=[\w)%]{2}[.!?])(?=\s+[A-Z])|(?<=[。！？])|$)", re.MULTILINE)
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
 
 _Text = Annotated[str, Field(min_length=1, max_length=5_000)]
@@ -82,6 +83,18 @@ def locate_evidence(draft: Draft, place: Place, locator: Locator) -> list[Span] 
             return None
         spans += min(whole, key=lambda located: _distance(located.spans[0], place)).spans
     return list(dict.fromkeys(spans))
+
+
+def evidence_for_answer(draft: Draft, place: Place, document: Document) -> list[Span] | None:
+    """The one sentence or row shown that holds the answer to the letter. A small model finds facts but misquotes."""
+    answer = re.compile(rf"(?<![\w.,]){re.escape(draft.answer.rstrip('.'))}(?![.,]?\w)", re.IGNORECASE)
+    parts = (
+        Span(*part.span())
+        for shown in (place.span, *place.linked)
+        for part in _SENTENCE.finditer(document.text, *shown)
+    )
+    holding = [span for span in parts if answer.search(document.text_of(span))]
+    return holding if len(holding) == 1 else None
 
 
 def is_supported(question: Question) -> bool:

@@ -11,6 +11,7 @@ from structlift.authoring.drafting.checks import (
     SCHEMA,
     Draft,
     copies,
+    evidence_for_answer,
     gives_itself_away,
     is_supported,
     kind_of,
@@ -27,6 +28,7 @@ from structlift.recovery.rules import recover_by_rules
 from structlift.study.inputs import Case
 from structlift.study.settings import Study
 from structlift.study.workbench import Workbench
+from structlift.text.folding import fold
 
 REASONS = {
     "unreadable": "the reply held no question with an answer and evidence",
@@ -129,7 +131,10 @@ class Drafter:
 
     def _as_question(self, id: str, draft: Draft, place: Place) -> Question | None:
         document = self._document
-        if (spans := locate_evidence(draft, place, self._locator)) is None:
+        spans = locate_evidence(draft, place, self._locator)
+        if not (spans and any(fold(draft.answer) in fold(document.text_of(span)) for span in spans)):
+            spans = evidence_for_answer(draft, place, document) or spans
+        if spans is None:
             return None
         evidence = tuple(" ".join(document.text_of(span).split()) for span in spans)
         tags = {"kind": kind_of(draft, spans, place, document)}
