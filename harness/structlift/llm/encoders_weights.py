@@ -11,7 +11,7 @@ import orjson
 from filelock import FileLock
 
 from structlift.errors import StructliftError
-from structlift.remembering import cache_folder
+from structlift.llm.cache import user_cache_folder
 
 _FORMAT = 1
 _INSTEAD = "Or search with `ranker: bm25`, which needs no model."
@@ -26,7 +26,7 @@ class Checkpoint(NamedTuple):
 
 def encoder_folder(checkpoint: Checkpoint) -> Path:
     """The converted model, built on first use. A folder with this name is always complete."""
-    folder = cache_folder() / "models" / f"{Path(checkpoint.name).name}-{checkpoint.revision[:8]}-int8-v{_FORMAT}"
+    folder = user_cache_folder() / "models" / f"{Path(checkpoint.name).name}-{checkpoint.revision[:8]}-int8-v{_FORMAT}"
     if folder.is_dir():
         return folder
     try:

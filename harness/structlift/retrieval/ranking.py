@@ -8,24 +8,28 @@ from structlift.plugins import plugins
 from structlift.retrieval.headings import Headings
 from structlift.retrieval.layout import Layout
 from structlift.retrieval.matching import Searchable, VectorMatcher, WordMatcher
+from structlift.retrieval.neural import Meanings, can_read
 from structlift.retrieval.passages import Passages
 from structlift.retrieval.protocols import Retriever
 from structlift.retrieval.scoring import PassageScorer
-from structlift.retrieval.weights import Weights
+from structlift.retrieval.weights import NeuralWeights, Weights
 
-Ranker = Literal["bm25", "dense", "hybrid"]
+Ranker = Literal["bm25", "neural", "dense", "hybrid"]
 
 
 @dataclass(frozen=True)
 class StructureRetriever:
     ranker: Ranker = "bm25"
     weights: Weights = field(default_factory=Weights)
+    neural_weights: NeuralWeights = field(default_factory=NeuralWeights)
 
     def index(self, searchable: Searchable, passages: Passages, headings: Headings) -> PassageScorer:
         layout = Layout(searchable.text, searchable.terms, passages, headings)
         embed = searchable.embed if self.ranker in ("dense", "hybrid") else None
         words = None if embed and self.ranker == "dense" else WordMatcher(layout)
-        return PassageScorer(layout, searchable.contents, self.weights, words, embed and VectorMatcher(layout, embed))
+        vectors = VectorMatcher(layout, embed) if embed else None
+        meanings = Meanings(layout, self.neural_weights) if self.ranker == "neural" and can_read(layout) else None
+        return PassageScorer(layout, searchable.contents, self.weights, words, vectors, meanings)
 
 
 def retriever_named(name: str) -> Retriever:

@@ -9,6 +9,7 @@ from structlift.retrieval.bm25 import Scores
 from structlift.retrieval.intents import intents_of
 from structlift.retrieval.layout import Layout
 from structlift.retrieval.matching import VectorMatcher, WordMatcher
+from structlift.retrieval.neural import Meanings
 from structlift.retrieval.priors import priors
 from structlift.retrieval.weights import Signal, Weights
 
@@ -21,9 +22,11 @@ class PassageScorer:
         weights: Weights,
         words: WordMatcher | None,
         vectors: VectorMatcher | None,
+        meanings: Meanings | None,
     ) -> None:
         self.layout, self.weights, self.matches_words = layout, weights, words is not None
         self._matchers = [matcher for matcher in (words, vectors) if matcher]
+        self._meanings = meanings
         self._priors = weights.by_intent(priors(layout, contents))
         parents = np.array([*layout.headings.parents, -1])
         self._family_of = np.where(parents >= 0, parents, np.arange(len(parents)))
@@ -32,7 +35,8 @@ class PassageScorer:
 
     def __call__(self, questions: Sequence[str]) -> Scores:
         intents = intents_of(questions)
-        return self.weights.added(self._priors[intents], self.signals(questions), intents)
+        scores = self.weights.added(self._priors[intents], self.signals(questions), intents)
+        return self._meanings.add(questions, scores) if self._meanings else scores
 
     def signals(self, questions: Sequence[str]) -> Iterator[Signal]:
         layout, matched = self.layout, self._matchers[0].match(questions)

@@ -78,3 +78,13 @@ class Weights:
 
     def _of(self, name: str) -> Scores:
         return np.full(len(Intent), getattr(self, name), np.float32)
+
+
+@dataclass(frozen=True)
+class NeuralWeights:
+    """What `ranker: neural` adds, on the same scale."""
+
+    passage: float = 5  # the cosine of its embedding
+    relevance: float = 5  # the cross-encoder's verdict
+    title: float = 1  # the best cosine of its heading with the question or a few of its words
+    numeric_title: float = 4  # the same, times how much of the section is numbers
