@@ -99,6 +99,13 @@ def test_another_tokenizer_shows_a_swap_though_the_words_agree(run, server):
     assert run()[1] == 60
 
 
+def test_so_do_other_weights_in_llama_cpps_list(run, server):
+    server.meta = {"n_params": 135, "size": 143}
+    assert [run()[1], run()[1]] == [60, 7]
+    server.meta = {"n_params": 1700, "size": 990}
+    assert run()[1] == 60
+
+
 def wordy(answer, seed):
     chance = random.Random(seed)
     openings = ["The figure in the report is", "The figure given in the report is", "In the report the figure is"]

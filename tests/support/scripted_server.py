@@ -119,6 +119,7 @@ class ScriptedServer:
         self.requests, self.listings = [], []
         self.peak = self._held = 0
         self.loading = False
+        self.meta = None
         self._record, self._base, self._tls = record, base, tls
 
     @property
@@ -160,7 +161,9 @@ class ScriptedServer:
         self.listings.append(Received(request.path, {}, request.headers, time.monotonic()))
         if self.loading:
             return _response(LOADING)
-        return _response(Raw(200, {"object": "list", "data": [{"id": self.model, "object": "model"}]}))
+        return _response(
+            Raw(200, {"object": "list", "data": [{"id": self.model, "object": "model", "meta": self.meta}]})
+        )
 
     async def _post(self, request):
         received = Received(request.path_qs, orjson.loads(await request.read()), request.headers, time.monotonic())

@@ -5,6 +5,7 @@ import os
 import time
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import aiohttp
@@ -16,7 +17,7 @@ from structlift.errors import StructliftError
 from structlift.llm.addresses import credentials_for, is_azure_deployment, public_url, url_of
 from structlift.llm.connection import certificate_fault, http_client
 from structlift.llm.reply import Reply
-from structlift.llm.responses import Silence, Transient, other_model_served, read_error
+from structlift.llm.responses import Silence, Transient, other_model_served, read_error, weights_listed
 from structlift.llm.settings import ModelSettings
 
 Result = TypeVar("Result")
@@ -53,6 +54,7 @@ class Replica:
         self.missed_health_checks = 0
         self._settings = settings
         self._loaded = False
+        self._weights = ""
         self._failures = 0
         self._rests_until = 0.0
         self._health_check: asyncio.Task[None] | None = None
@@ -94,7 +96,7 @@ class Replica:
         finally:
             self.in_flight -= 1
         self._failures = 0
-        return result
+        return replace(result, weights=self._weights) if self._weights and isinstance(result, Reply) else result
 
     async def health_check(self) -> None:
         """Check that the server is up and has the model. Callers at the same time share one request."""
@@ -118,7 +120,7 @@ class Replica:
         if is_listed and (served := other_model_served(response.content, self._settings.model)):
             cause = f"{self.url} serves the model {self._credentials.quote(served)!r}, not {self._settings.model!r}"
             raise StructliftError(f"{cause}. Set `model` to that name.")
-        self.answered = True
+        self.answered, self._weights = True, weights_listed(response.content)
         # llama.cpp says 503 while it loads its model, so the name is checked again before the next request.
         self._loaded = response.status_code != 503
 

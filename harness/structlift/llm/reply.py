@@ -9,7 +9,7 @@ Status = Literal["ok", "cut_off", "empty", "refused", "overflow", "prompt_shorte
 Ending = Literal["", "after_thoughts", "at_cap"]
 # These depend on the moment or on how the server was started, so the next run asks again.
 PASSING = ("failed", "overflow", "prompt_shortened")
-_STORED = ("text", "status", "detail", "prompt_tokens", "completion_tokens", "ending", "screened")
+_STORED = ("text", "status", "detail", "prompt_tokens", "completion_tokens", "ending", "screened", "weights")
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,8 @@ class Reply:
 
     Token counts are the server's own, and 0 where it gave none. `ending` is `after_thoughts` for text that follows a
     thought which the chat template opened, and `at_cap` for text that reached the cap with no sign of a thought's end.
-    `screened` says that the reply has been set beside others of its run.
+    `screened` says that the reply has been set beside others of its run. `weights` is what the server
+    says of the model that it has loaded, if anything.
     """
 
     text: str = ""
@@ -39,6 +40,7 @@ class Reply:
     cached: bool = False
     ending: Ending = ""
     screened: bool = False
+    weights: str = ""
 
     @property
     def ok(self) -> bool:

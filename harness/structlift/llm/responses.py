@@ -189,6 +189,15 @@ def other_model_served(listing: bytes, model: str) -> str | None:
     return None if model.lower().removesuffix(":latest") in names else str(only["id"])
 
 
+def weights_listed(listing: bytes) -> str:
+    """llama.cpp lists its model's number of parameters and of bytes, which show a swap though the replies agree."""
+    try:
+        (only,) = orjson.loads(listing)["data"]
+        return f"{int(only['meta']['n_params'])} {int(only['meta']['size'])}"
+    except (ValueError, LookupError, TypeError):
+        return ""
+
+
 def _text(content: str | list[dict[str, Any]]) -> str:
     return (
         "".join(part["text"] for part in content if part.get("type") == "text")

@@ -202,8 +202,9 @@ def _most_varied_first(held: Sequence[Held]) -> list[Held]:
 
 
 def _is_read_differently(old: Reply, new: Reply) -> bool:
-    """Another tokenizer or chat template shows in the count, however much the replies vary."""
-    return bool(old.prompt_tokens and new.prompt_tokens) and old.prompt_tokens != new.prompt_tokens
+    """Other weights, or another tokenizer or chat template, show here whether the replies agree or vary."""
+    marks = ((old.weights, new.weights), (old.prompt_tokens, new.prompt_tokens))
+    return any(then and now and then != now for then, now in marks)
 
 
 def _is_same(old: Reply, new: Reply) -> bool:
