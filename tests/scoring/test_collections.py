@@ -172,6 +172,7 @@ TABLE = "<table><tr><td>High</td><td>6</td></tr></table>"
         ("more", "$$x + y$$", "$$x+y$$", "formula_edit", "only the predicted formula"),
         ("omnidocbench", f"Tides.\n\n{TABLE}", "Tides.", "table", "left out and cost nothing"),
         ("more", "Tides.", f"Tides.\n\n{TABLE}", "table", "no reference cost nothing"),
+        ("more", "Tides.\n\nBoats.", "Tides.\n\nzzz\n\nqqq", "text", "no reference cost nothing"),
         ("more", TABLE, "| High | 6:10 |\n|---|---|\n", "table", "hold a colon"),
     ],
 )

@@ -23,6 +23,7 @@ def joined_blocks(document: Document) -> list[list[Block]]:
 
 def joined_table(document: Document, parts: Sequence[Block]) -> str:
     """As HTML. A first row that a later part repeats is kept once."""
+    parts = [part for part in parts if part.markup or part.end > part.start]
     if len(parts) == 1 and parts[0].markup:
         return parts[0].markup
     rows: list[list[Cell]] = []

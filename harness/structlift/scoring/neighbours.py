@@ -49,17 +49,21 @@ class _Shingles(NamedTuple):
 
 def _shingles(texts: Sequence[str], every: bool) -> _Shingles:
     padded = [text.ljust(_SHINGLE) for text in texts]
-    codes = codes_of("".join(padded))
-    hashes = gram_hashes(codes, _SHINGLE)
     lengths = np.array([len(text) for text in padded])
-    ends = np.cumsum(lengths)
-    kept = np.repeat((lengths < _SHORT_TEXT) | every, lengths)
-    kept[: len(hashes)] |= hashes < 1 << 29  # One in eight, and the same ones on both sides.
-    kept[(ends[:, None] - np.arange(1, _SHINGLE)).ravel()] = False
-    starts = np.flatnonzero(kept)
-    counts = np.diff(np.searchsorted(starts, ends), prepend=0)
-    keys = hashes[starts].astype(np.int64) << _PLACE_BITS | (starts << _PLACE_BITS) // len(codes)
-    return _Shingles(keys, counts, ((ends - lengths) << _PLACE_BITS) // len(codes))
+    offsets, total = np.cumsum(lengths) - lengths, lengths.sum()
+    keys, counts = [], []
+    for first in range(0, len(texts), _TEXTS_AT_ONCE):
+        part = slice(first, first + _TEXTS_AT_ONCE)
+        hashes, ends = gram_hashes(codes_of("".join(padded[part])), _SHINGLE), np.cumsum(lengths[part])
+        kept = np.repeat((lengths[part] < _SHORT_TEXT) | every, lengths[part])
+        kept[: len(hashes)] |= hashes < 1 << 29  # One in eight, and the same ones on both sides.
+        kept[(ends[:, None] - np.arange(1, _SHINGLE)).ravel()] = False
+        starts = np.flatnonzero(kept)
+        counts.append(np.diff(np.searchsorted(starts, ends), prepend=0))
+        keys.append(
+            hashes[starts].astype(np.int64) << _PLACE_BITS | ((offsets[first] + starts) << _PLACE_BITS) // total
+        )
+    return _Shingles(np.concatenate(keys), np.concatenate(counts), (offsets << _PLACE_BITS) // total)
 
 
 def _best_partners(asking: _Shingles, asked: _Shingles) -> tuple[Indices, Indices]:

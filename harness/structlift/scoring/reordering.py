@@ -9,7 +9,7 @@ import numpy as np
 from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.fuzz import partial_ratio_alignment
 
-from structlift.scoring.neighbours import Indices, neighbours
+from structlift.scoring.neighbours import neighbours
 from structlift.scoring.pairing import Pairs, ned, pair_alike, unpaired
 
 _LONGEST_PIECE = 4000
@@ -150,16 +150,16 @@ def _fit_in_place(
 ) -> tuple[list[int], list[int], list[int]]:
     """With nothing moved: each side's unmatched characters by piece, and the gold piece where each prediction lands."""
     gold_starts, pred_starts = (np.cumsum([0, *(len(piece.text) for piece in side)]) for side in (gold, pred))
-    opposite: Indices = np.full(pred_starts[-1], gold_starts[-1])
+    opposite = np.full(pred_starts[-1], gold_starts[-1], np.int32)
     left = right = 0
     for wanted, given in stretches(gold, pred, homes, 0, _SAME_START):
         for run in Levenshtein.editops(wanted, given).as_matching_blocks():
             opposite[right + run.b : right + run.b + run.size] = np.arange(left + run.a, left + run.a + run.size)
         left, right = left + len(wanted), right + len(given)
-    gold_missed = np.ones(left + 1, np.int64)
+    gold_missed = np.ones(left + 1, np.int32)
     gold_missed[opposite] = 0
     return (
-        np.add.reduceat(gold_missed[:-1], gold_starts[:-1]).tolist(),
-        np.add.reduceat(opposite == left, pred_starts[:-1], dtype=np.int64).tolist(),
+        np.add.reduceat(gold_missed[:-1], gold_starts[:-1], dtype=np.int32).tolist(),
+        np.add.reduceat(opposite == left, pred_starts[:-1], dtype=np.int32).tolist(),
         (np.searchsorted(gold_starts, np.minimum.reduceat(opposite, pred_starts[:-1]), "right") - 1).tolist(),
     )

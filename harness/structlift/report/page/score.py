@@ -2,12 +2,13 @@
 
 from pathlib import PurePath
 from typing import TYPE_CHECKING
+from urllib.parse import urlencode
 
 import orjson
 
 from structlift.report import score_tables as tables
 from structlift.report.page.base import recipe_table, render_page
-from structlift.report.page.charts import Axis, Forest
+from structlift.report.page.charts import Axis, Forest, Name
 from structlift.report.page.score_pairs import marked_documents
 from structlift.report.table import Table
 from structlift.scoring.collection.folder import parser_folders
@@ -50,7 +51,7 @@ def score_page(result: Scores) -> bytes:
         breakdowns=list(map(breakdown, attributes[:_MOST_BREAKDOWNS])),
         more_breakdowns=attributes[_MOST_BREAKDOWNS:],
         documents=tables.parts_table("document", worst, ["mean", *names]),
-        opened=comparisons,
+        opened={id: Name(link=f"#document?{urlencode({'doc': id})}") for id in comparisons},
         recipe=recipe_table(result.recipe),
     )
 

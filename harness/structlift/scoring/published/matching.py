@@ -37,7 +37,8 @@ class Item(NamedTuple):
 class Match:
     """`placed` is false where the benchmarks lose the prediction's position and kind.
 
-    A `leftover` pair was made only because nothing else remained. Where `spaced`, spaces join the predicted keys.
+    A `leftover` is a pair made because nothing else remained, or the predictions that remain even then.
+    Where `spaced`, spaces join the predicted keys.
     """
 
     gold: Sequence[Item]
@@ -187,7 +188,8 @@ def quick_match(gold: Sequence[Item], pred: Sequence[Item], protocol: Protocol) 
     partners = dict(pair_all(_keys(wanted), [pred[column].key for column in spare]))
     for index, item in enumerate(wanted):
         matches.append(Match([item], [pred[spare[partners[index]]]] if index in partners else [], leftover=True))
-    return [*matches, Match([], [pred[column] for column in sorted(spare)])] if spare and not wanted else matches
+    surplus = sorted(set(spare) - {spare[index] for index in partners.values()})
+    return [*matches, Match([], [pred[column] for column in surplus], leftover=bool(wanted))] if surplus else matches
 
 
 def _groups(wanted: Sequence[Item], pred: list[str], protocol: Protocol) -> dict[range, list[int]]:

@@ -72,7 +72,8 @@ def markdown_samples(
             wanted, given = ([replace(e, raw=latex_as_html(e.raw)) for e in side] for side in (wanted, given))
         return match(wanted, given, scorer.protocol, markdown_gold=True) if wanted else []
 
-    texts = matches(TEXT)
+    every_text = matches(TEXT)
+    texts = [found for found in every_text if found.gold or not found.leftover]
     samples = [sample for found in texts for sample in scorer.text(found.keys(), found.raws(), {})]
     for found in matches(*FORMULAS):
         if found.gold and (found.kind != INLINE or found.separator):
@@ -85,7 +86,7 @@ def markdown_samples(
         scorer.notes.add(oddities.DROPPED_TABLE)
     if len(of_kind(pred, LATEX_TABLE, TABLE)) > len(of_kind(gold, LATEX_TABLE, TABLE)):
         scorer.notes.add(oddities.INVENTED_TABLE)
-    if of_kind(pred, TEXT) and not texts:
+    if len(texts) < len(every_text) or (of_kind(pred, TEXT) and not texts):
         scorer.notes.add(oddities.INVENTED_TEXT)
     return [*samples, *scorer.tables(tables), *reading_order(texts)]
 
