@@ -87,13 +87,11 @@ def test_one_difference_has_one_interval(tmp_path):
 @pytest.mark.parametrize("stray_mark", ["", "\f"])
 def test_pages_are_carried_over_to_a_text_without_them(tmp_path, stray_mark):
     files = {"docs/d0.md": document(0, 8), "bare/d0.md": stray_mark + re.sub(r"<!--.*", "", document(0, 8))}
-    asked = [
-        question(0, n) | {"question": f"gauge0x{n}?", "evidence": None, "pages": [n + 1 if n < 6 else 4]}
-        for n in range(8)
-    ]
-    conditions = structlift.run(
-        write_study(tmp_path, files, asked, parsers={"bare": "bare"}), tmp_path / "out"
-    ).conditions
+    # The last two questions name a page that has nothing to do with them.
+    worded = [{"question": studies.filler(f"0 {n} a"), "pages": [n + 1 if n < 6 else 2]} for n in range(8)]
+    asked = [question(0, n) | {"evidence": None} | fields for n, fields in enumerate(worded)]
+    study = write_study(tmp_path, files, asked, parsers={"bare": "bare"}, budget=64)
+    conditions = structlift.run(study, tmp_path / "out").conditions
     assert conditions["parser:bare"].evidence_recall == conditions["fixed"].evidence_recall == 6 / 8
 
 

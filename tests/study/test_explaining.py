@@ -28,7 +28,8 @@ def long_text(seed):
 @pytest.fixture
 def planted(tmp_path):
     """Only its heading leads to BURIED, the parser's text lacks LOST, and nothing leads to HIDDEN."""
-    parts = ["# Start", long_text(1), PLAIN, long_text(2), LOST, long_text(3), HIDDEN, long_text(4)]
+    decoys = [letter * 30 for letter in "bcdfghjk"]  # Where nothing matches, short and early text fills a context.
+    parts = ["# Start", *decoys, long_text(1), PLAIN, long_text(2), LOST, long_text(3), HIDDEN, long_text(4)]
     text = "\n\n".join(
         [*parts, "# Walrus", long_text(5), "## Diet", BURIED, "# End", long_text(6), "## Diet", long_text(7)]
     )
@@ -95,8 +96,13 @@ def test_damage_lowers_the_score_and_loses_what_only_the_outline_finds(planted, 
 def test_sweeps_equal_separate_runs_and_share_replies(tmp_path):
     with ScriptedServer(reader) as server, ScriptedServer(lambda prompt: "7") as other:
         sweep = {"budget": [16], "passage_size": [96], "answerer": [at(other)]}
-        swept = ablate(gauge_study(tmp_path, answerer=at(server), ablation={"sweep": sweep}), tmp_path / "swept")
-        alone = structlift.run(gauge_study(tmp_path, answerer=at(server), budget=16), tmp_path / "alone")
+        swept = ablate(
+            gauge_study(tmp_path, answerer=at(server, check_prompt_tokens=False), ablation={"sweep": sweep}),
+            tmp_path / "swept",
+        )
+        alone = structlift.run(
+            gauge_study(tmp_path, answerer=at(server, check_prompt_tokens=False), budget=16), tmp_path / "alone"
+        )
     assert len(server.prompts) - len(set(server.prompts)) == alone.usage.requests <= 10  # These check the model.
     assert swept.conditions["toc:marks [budget 16]"].accuracy == alone.conditions["toc:marks"].accuracy
     assert (

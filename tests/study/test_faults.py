@@ -44,7 +44,7 @@ def test_a_stopped_run_repeats_only_the_requests_in_flight(tmp_path, stop):
     with ScriptedServer(gate := Gate(20)) as server:
         arguments = [
             "run",
-            str(gauge_study(tmp_path, 6, answerer=at(server, concurrency=4))),
+            str(gauge_study(tmp_path, 6, answerer=at(server, concurrency=4, check_prompt_tokens=False))),
             "--out",
             str(tmp_path / "out"),
         ]

@@ -8,6 +8,9 @@ from typing import NamedTuple
 from structlift.model import Document, Question, Span
 from structlift.recovery.anchoring import Locator
 
+# In characters. Were any scrap enough, a context of scattered words would recall every page.
+_ENOUGH_OF_A_PAGE = 200
+
 
 class _Occurrence(NamedTuple):
     spans: tuple[Span, ...]
@@ -23,7 +26,7 @@ class _Quotation(NamedTuple):
 class Evidence:
     """One alternative per annotator; the best one counts. What the text lacks counts as not recalled.
 
-    Evidence given only as pages is `by_page`: a page is recalled when the context holds any of it.
+    Evidence given only as pages is `by_page`: a page is recalled when the context holds enough of it.
     """
 
     alternatives: list[list[_Quotation]]
@@ -48,7 +51,8 @@ class Evidence:
             for start, end in occurrence.spans:
                 length += end - start
                 shared += sum([min(end, b) - max(start, a) for a, b in context if a < end and start < b])
-            return float(shared > 0) if self.by_page else occurrence.found * shared / max(length, 1)
+            enough = min(length, _ENOUGH_OF_A_PAGE) if self.by_page else length
+            return occurrence.found * min(shared / max(enough, 1), 1)
 
         return max(
             _weighted((weight, max(map(held, occurrences), default=0.0)) for weight, occurrences in quotations)

@@ -165,10 +165,12 @@ class Runner:
     @property
     def preparing_requests(self) -> list[str]:
         """The kinds of request that come before the answers."""
+        unparsed = any(parsed.seconds is None for case in self._cases for parsed in case.parsed.values())
         needs = {
             "llm recovery": self._recovers_by_model,
             "embeddings": self._embeds_at_endpoint,
             "picking sections": self._picks,
+            "the exact prompts of parsers that have not run yet": unparsed,
         }
         return [kind for kind, needed in needs.items() if needed]
 
