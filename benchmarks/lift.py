@@ -1,82 +1,87 @@
-"""The reference outline's lift in evidence recall at 512 tokens, on tuning and held-out documents apart."""
+"""The lift from structure, on the documents that the ranking weights were not fitted on."""
 
-import tempfile
+import argparse
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
 from benchmarks.common import DATA, print_table
-from structlift.api import run_study
-from structlift.study.folder import StoredRun
-from structlift.study.metric_table import MetricTable
-from structlift.study.runner import Options
-from structlift.study.settings import Study
+from structlift.answering.grading import contains_answer
+from structlift.retrieval.packing import render
+from structlift.study.conditions import plan_conditions
+from structlift.study.inputs import Case, select_cases
+from structlift.study.preparation import prepare
+from structlift.study.searching import search
+from structlift.study.settings import load_study
 from structlift.study.statistics import estimate_difference
 
+CONFIGS = Path(__file__).parents[1] / "configs"
+
+
+class Corpus(NamedTuple):
+    structure: str
+    paths: dict[str, Path] = {}
+    by_company: bool = False
+
+
+_TRIALS = DATA / "evidence-inference-300"
 CORPORA = {
-    "QASPER": ("qasper/qasper-test-v0.3.json",) * 3,
-    "OHR-Bench": ("ohr-bench/gt", "ohr-bench/qas-bookmarked.json", "ohr-bench/bookmarks"),
-    "Evidence Inference": tuple(
-        f"evidence-inference/{name}" for name in ("xml_files", "prompts_merged.csv", "xml_files")
+    "financebench": Corpus("rules", by_company=True),
+    "evidence-inference": Corpus(
+        "publisher", {"documents": _TRIALS / "xml_files", "questions": _TRIALS / "prompts_merged.csv"}
     ),
+    "trial-tables": Corpus("publisher"),
+    "qasper": Corpus("authors"),
+    "ohr-bench": Corpus("rules", {"questions": DATA / "ohr-bench/qas.json"}),
 }
-SIZES = (32, 64, 96, 128, 192, 256, 512)
 
 
-def measure(documents: str, questions: str, reference: str) -> MetricTable:
-    settings = {
-        "documents": DATA / documents,
-        "questions": DATA / questions,
-        "structures": {"reference": DATA / reference},
-        "conditions": ["toc:reference", "shuffled:reference"],
-        "budget": 512,
-        "answerer": "none",
-        "skip_unusable_questions": True,
-        "ablation": {"sweep": {"passage_size": SIZES}},
-    }
-    with tempfile.TemporaryDirectory() as folder:
-        run_study(Study.model_validate(settings), Path(folder), None, Options(), overwrite=False)
-        return MetricTable(StoredRun(Path(folder)))
+def held_out(cases: Sequence[Case], by_company: bool) -> list[Case]:
+    """In order of name, the second document or company and every third after it."""
+    groups = [case.document.id.split("_")[0].upper() if by_company else case.document.id for case in cases]
+    chosen = set(sorted(set(groups))[1::3])
+    return [case for case, group in zip(cases, groups, strict=True) if group in chosen]
 
 
-def row(marks: MetricTable, half: int) -> list[object]:
-    """Of the documents with evidence, sorted by id, the first, third and so on were tuned on."""
-    documents = np.unique(marks.documents[~np.isnan(marks.of("fixed", "evidence_recall"))])[half::2]
-    chosen = np.isin(marks.documents, documents)
+def measure(name: str, ranker: str, uses: Sequence[str]) -> Iterator[list[object]]:
+    corpus, study = CORPORA[name], load_study(CONFIGS / f"{name}.yaml")
+    source = study.structures[corpus.structure]
+    source = source.model_copy(update={"path": source.path and corpus.paths.get("documents", source.path)})
+    names = [*(["plain"] if ranker == "bm25" else []), *(f"{use}:{corpus.structure}" for use in uses)]
+    changes = {"structures": {corpus.structure: source}, "reference": None, "contents": {}, "conditions": names}
+    changes |= {"ranker": ranker, "answerer": None, "ablation": None, "skip_unusable_questions": True}
+    study = study.model_copy(update=changes | corpus.paths)
+    conditions = plan_conditions(study, {corpus.structure: ("outline", "links")})
+    values, documents = [], []
+    for case in held_out(select_cases(study, None, lambda line: None), corpus.by_company):
+        searched = search(study, conditions, prepare(study, conditions, case)[0])
+        for rows in searched.rows:
+            if name == "trial-tables":
+                contexts = (render(searched.texts[row.text], row.context) for row in rows)
+                values.append([contains_answer(c, rows[0].answers, question=rows[0].question) for c in contexts])
+            else:
+                values.append([row.evidence_recall for row in rows])
+            documents.append(case.document.id)
+    columns = np.array(values, float).T
+    for condition, column in zip(conditions, columns, strict=True):
+        lift = estimate_difference(column, columns[0], np.unique(documents, return_inverse=True)[1])
+        assert lift and lift.interval
+        shown = "{:+.1f} [{:+.1f}, {:+.1f}]".format(*100 * np.array([lift.value, *lift.interval]))
+        mean = f"{100 * np.nanmean(column):.1f}"
+        yield [f"{lift.documents} / {lift.questions}", condition.name, mean, shown if condition.baseline else ""]
 
-    def recall(condition: str) -> np.ndarray:
-        return marks.of(condition, "evidence_recall")[chosen]
 
-    def percent(condition: str) -> str:
-        return f"{100 * np.nanmean(recall(condition)):.1f}"
-
-    lift = estimate_difference(recall("toc:reference"), recall("fixed"), marks.documents[chosen])
-    assert lift and lift.interval
-    best = max(SIZES, key=lambda size: np.nanmean(recall(f"fixed [passage_size {size}]")))
-    return [
-        f"{lift.documents} / {lift.questions}",
-        percent("fixed"),
-        percent("toc:reference"),
-        f"{100 * lift.value:+.1f} ({100 * lift.interval[0]:+.1f} to {100 * lift.interval[1]:+.1f})",
-        percent("shuffled:reference"),
-        f"{percent(f'fixed [passage_size {best}]')} at {best}",
-    ]
-
-
-def main() -> None:
-    measured = {name: measure(*paths) for name, paths in CORPORA.items()}
-    header = [
-        "Corpus",
-        "Documents / questions",
-        "fixed",
-        "toc",
-        "Lift (95%)",
-        "Shuffled outline",
-        "fixed at its best size",
-    ]
-    for half, title in ((1, "Held out"), (0, "Tuned on")):
-        print_table(title, header, ([name, *row(marks, half)] for name, marks in measured.items()))
+def main(names: Sequence[str] = (), ranker: str = "bm25") -> None:
+    uses = ["toc", "relations", "toc+relations"] if ranker == "bm25" else ["toc+relations"]
+    for name in names or CORPORA:
+        header = ["Documents / questions", "Condition", "Percent", "Lift (95%)"]
+        print_table(f"{name}, {ranker}", header, list(measure(name, ranker, uses)))
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="CORPUS")
+    parser.add_argument("--ranker", default="bm25")
+    main(**vars(parser.parse_args()))

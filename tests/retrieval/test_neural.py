@@ -55,7 +55,7 @@ def test_a_vector_depends_on_no_other_text_and_is_remembered(monkeypatch):
 
 @pytest.mark.parametrize("name", [field.name for field in fields(NeuralWeights)])
 def test_the_weight_finds_what_shares_no_word_with_the_question(name):
-    blocks, none = TITLED if "title" in name else PROSE, NeuralWeights(0, 0, 0, 0)
+    blocks, none = TITLED if "title" in name else PROSE, NeuralWeights((0, 0, 0), 0, 0)
     alone = replace(none, **{name: getattr(NeuralWeights(), name)})
     assert best(blocks, StructureRetriever("neural", neural_weights=none)) != 2
     assert best(blocks, StructureRetriever("neural", neural_weights=alone)) == 2

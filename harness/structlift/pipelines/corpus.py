@@ -11,7 +11,7 @@ from structlift.pipelines.chunks import Chunk
 from structlift.pipelines.placing import Placement
 from structlift.retrieval.collection import Members, joined, joined_spans
 from structlift.retrieval.headings import Headings
-from structlift.retrieval.packing import Context, merged
+from structlift.retrieval.packing import SHORTEST_CUT, Context, merged
 from structlift.retrieval.tokens import TokenCounter
 
 AnyChunk = TypeVar("AnyChunk", bound=Chunk)
@@ -19,7 +19,6 @@ AnyChunk = TypeVar("AnyChunk", bound=Chunk)
 UNKNOWN = -1
 
 _COUNTED_AT_ONCE = 12
-_SHORTEST_CUT = 6  # tokens, as in every other condition
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +81,7 @@ class Corpus:
             if is_cut := cost > room:
                 head, cost = TokenCounter(chunk.text, self.tokenizer).head(Span(0, len(chunk.text)), room)
                 chunk = replace(chunk, text=chunk.text[: head.end])
-            if not is_cut or cost >= (_SHORTEST_CUT if taken else 1):
+            if not is_cut or cost >= (SHORTEST_CUT if taken else 1):
                 taken.append(chunk)
                 left = room - cost
             if is_cut or not left:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import reduce
 from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from structlift.retrieval.terms import Asked, Terms, ranges
+from structlift.retrieval.terms import Asked, Narrow, Terms, ranges
 from structlift.text.words import Offsets
 
 Scores = NDArray[np.float32]
@@ -23,22 +24,22 @@ class Items:
     """`count` things to be scored. The one numbered `owners[i]` holds the terms inside `spans[i]`."""
 
     count: int
-    spans: Offsets
-    owners: Offsets
+    spans: NDArray[np.integer]
+    owners: NDArray[np.integer]
 
     @classmethod
     def of(cls, spans: Offsets) -> Self:
         return cls(len(spans), spans, np.arange(len(spans)))
 
-    def adding(self, spans: Offsets, owners: Offsets) -> "Items":
-        return Items(self.count, np.concatenate((self.spans, spans)), np.concatenate((self.owners, owners)))
+    def adding(self, spans: NDArray[np.integer], owners: NDArray[np.integer]) -> "Items":
+        return Items(self.count, _joined([self.spans, spans]), _joined([self.owners, owners]))
 
 
 class Matches(NamedTuple):
     """`scores` has a row per question and a column per item. `echo` is the score of an item that repeats a question."""
 
     scores: Scores
-    echo: NDArray[np.float64]
+    echo: NDArray[np.number]
 
 
 class BM25Index:
@@ -55,20 +56,19 @@ class BM25Index:
         firsts = [0, *accumulate(self._sizes.tolist())]
         self._columns = {name: slice(*bounds) for name, bounds in zip(groupings, pairwise(firsts), strict=True)}
         self._grouping_of = np.repeat(np.arange(len(groupings), dtype=np.int32), self._sizes)
-        spans = np.concatenate([items.spans for items in groupings.values()])
-        owners = np.concatenate(
-            [items.owners + first for items, first in zip(groupings.values(), firsts, strict=False)]
-        )
+        spans = _joined([items.spans for items in groupings.values()])
+        owners = _joined([items.owners + first for items, first in zip(groupings.values(), firsts, strict=False)])
         # The spans' edges cut the terms into segments, so that one sparse product counts for every grouping.
-        places, total = np.sum([terms.before(spans.T) for terms in texts], axis=0), sum(map(len, texts))
+        places, total = reduce(np.add, (terms.before(spans.T) for terms in texts)), sum(map(len, texts))
+        lengths = np.bincount(owners, places[1] - places[0], firsts[-1])
         is_edge = np.zeros(total + 1, bool)
         is_edge[places] = True
         self._segment_of = np.cumsum(is_edge, dtype=np.int32)
         first, last = self._segment_of[places]
-        cells = ranges(first, last), np.repeat(owners.astype(np.int32), last - first)
+        del spans, places, is_edge
+        cells = ranges(first, last), np.repeat(owners, last - first)
         shape = (self._segment_of[-1] + 1, firsts[-1])
         self._members = csr_array((np.ones(len(cells[0]), np.float32), cells), shape=shape)
-        lengths = np.bincount(owners, places[1] - places[0], firsts[-1])
         means = np.bincount(self._grouping_of, lengths, len(groupings)) / np.maximum(self._sizes, 1)
         self._damping = (K1 * (1 - B + B * lengths / np.maximum(means, 1e-9)[self._grouping_of])).astype(np.float32)
 
@@ -101,3 +101,7 @@ class BM25Index:
             name: Matches(scores[:, columns], np.bincount(owners, own[asked.columns] / (K1 + 1), len(scores)))
             for (name, columns), own in zip(self._columns.items(), idf.T, strict=True)
         }
+
+
+def _joined(arrays: Sequence[NDArray[np.integer]]) -> Narrow:
+    return np.concatenate(arrays, dtype=np.int32, casting="same_kind")

@@ -42,7 +42,7 @@ class Layout:
     @cached_property
     def document_of(self) -> Offsets:
         """For each section, which of a collection's documents it lies in, counted from 0."""
-        return np.maximum(np.cumsum(self.headings.is_document) - 1, 0)
+        return np.asarray(np.maximum(np.cumsum(self.headings.is_document) - 1, 0))
 
     @property
     def document_names(self) -> Offsets:
@@ -83,9 +83,9 @@ class Layout:
 
     def with_paths(self, spans: Offsets, section_of: Offsets) -> Items:
         """Each span with the headings above it."""
-        paths = self.paths[section_of]
-        under, places = np.nonzero(paths >= 0)
-        return Items.of(spans).adding(self.titles[paths[under, places]], under)
+        paths = self.paths.astype(np.int32)[section_of]
+        under = np.repeat(np.arange(len(spans), dtype=np.int32), (paths >= 0).sum(axis=1))
+        return Items.of(spans).adding(self.titles.astype(np.int32)[paths[paths >= 0]], under)
 
     def labelled(self) -> Items:
         """Each passage with its heading path and, for a table's rows, the caption and header."""

@@ -81,4 +81,4 @@ class VectorMatcher:
 
 def relative(scores: Scores, least: float = 0) -> Scores:
     """Shares of each question's best score, or of `least` if that is more."""
-    return scores * (1 / np.maximum(scores.max(axis=1, keepdims=True), np.float32(least or 1e-9)))
+    return np.asarray(scores * (1 / np.maximum(scores.max(axis=1, keepdims=True), np.float32(least or 1e-9))))

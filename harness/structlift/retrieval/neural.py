@@ -38,10 +38,11 @@ class Meanings:
         for question, intent, row in zip(questions, intents_of(questions), scores, strict=True):
             vectors = encoders.embed([question, *(_windows(question) if layout.has_outline else ())])
             if layout.has_outline:
+                # Prose is matched by its own meaning below. A table has little but its title to be known by.
                 titles = _above_median((vectors @ self._titles.T).max(axis=0))
-                row += (titles * (weights.title + weights.numeric_title * layout.section_numbers))[layout.section_of]
+                row += (weights.title * titles * layout.section_numbers)[layout.section_of]
             best = np.argsort(-row, kind="stable")[:_EMBEDDED]
-            row[best] += weights.passage * _above_median(self._embedded(best.tolist()) @ vectors[0])
+            row[best] += weights.passage[intent] * _above_median(self._embedded(best.tolist()) @ vectors[0])
             # The cross-encoder learnt from web searches, and is no judge of tables or of a study's findings.
             if intent == Intent.OTHER and weights.relevance:
                 logits = encoders.relevance(question, layout.labelled_texts(best[:_CROSS_ENCODED].tolist()))

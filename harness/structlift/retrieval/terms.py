@@ -54,7 +54,7 @@ def ask(questions: tuple[str, ...], language: str) -> Asked:
     edges = np.searchsorted(offsets[order], np.cumsum([0, *(len(question) + 1 for question in questions)]))
     terms: dict[str, int] = defaultdict(count().__next__)
     pairs: dict[tuple[int, int], int] = defaultdict(count(-1, -1).__next__)
-    columns, bounds = [], [0]
+    columns, bounds = list[int](), [0]
     for first, last in pairwise(edges.tolist()):
         own = list(filter(None, words[first:last]))
         # A text may print the 2018 of FY2018 by itself.
@@ -100,9 +100,10 @@ class Terms:
     def __len__(self) -> int:
         return len(self._terms)
 
-    def before(self, offsets: Offsets) -> Offsets:
+    def before(self, offsets: NDArray[np.integer]) -> Narrow:
         """How many terms start before each offset."""
-        return np.searchsorted(self._offsets, offsets.astype(np.int32))  # Wider keys would widen the whole array.
+        keys = offsets.astype(np.int32, copy=False)  # Wider ones would widen the whole array.
+        return np.searchsorted(self._offsets, keys).astype(np.int32)
 
     def count(self, spans: Offsets, chosen: Callable[[str], bool] | None = None) -> Offsets:
         """How many terms each span holds, of all or of a chosen kind."""

@@ -62,7 +62,7 @@ class Weights:
 
     def by_intent(self, priors: Mapping[str, NDArray[Any]]) -> Scores:
         """The weighted sum of signals that are the same for every question, with a row per `Intent`."""
-        return np.array(list(map(self._of, priors))).T @ np.array(list(priors.values()), np.float32)
+        return np.asarray(np.array(list(map(self._of, priors))).T @ np.array(list(priors.values()), np.float32))
 
     def added(self, scores: Scores, signals: Iterable[Signal], intents: Offsets) -> Scores:
         pending: dict[int, tuple[Scores, Offsets]] = {}  # Adding up by section first saves most of the work.
@@ -82,9 +82,8 @@ class Weights:
 
 @dataclass(frozen=True)
 class NeuralWeights:
-    """What `ranker: neural` adds, on the same scale."""
+    """What `ranker: neural` adds, on the same scale and for the same three kinds of question."""
 
-    passage: float = 5  # the cosine of its embedding
+    passage: tuple[float, float, float] = (2, 6, 4)  # the cosine of its embedding
+    title: float = 10  # of its heading with a few words of the question, times how much of the section is numbers
     relevance: float = 5  # the cross-encoder's verdict
-    title: float = 1  # the best cosine of its heading with the question or a few of its words
-    numeric_title: float = 4  # the same, times how much of the section is numbers
