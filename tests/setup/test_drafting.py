@@ -56,6 +56,7 @@ FAULTS = {
     "answer_not_in_evidence": spoilt(answer=lambda prompt: "98,765 tonnes"),
     "copied_wording": spoilt(question=lambda prompt: f"Is it so that {sound_draft(prompt)['evidence'][0][:90]}?"),
     "closed_book": spoilt(answer=lambda prompt: "k42"),
+    "not_self_contained": spoilt(question=lambda prompt: f"In the passage: {sound_draft(prompt)['question']}"),
     "repeat": spoilt(question=lambda prompt: "Which code is it?"),
 }
 

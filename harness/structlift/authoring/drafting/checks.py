@@ -36,6 +36,7 @@ _MOST_OPENINGS = 200
 LONGEST_QUESTION = 500
 _NAME_OR_NUMBER = re.compile(r"\b(?!The\b|An\b)[A-Z]\w+|\b\d+(?:[.,]\d+)*\b")
 _SENTENCE = re.compile(r"\S.*?(?:(?<=[\w)%]{2}[.!?])(?=\s+[A-Z])|(?<=[。！？])|$)", re.MULTILINE)
+_THE_PASSAGE = re.compile(r"\b(?:the|this) (?:given |above )?(?:passage|excerpt)\b(?! of\b)", re.IGNORECASE)
 _DECODER = json.JSONDecoder(parse_float=str, parse_int=str, strict=False)
 
 _Text = Annotated[str, Field(min_length=1, max_length=5_000)]
@@ -104,6 +105,11 @@ def is_supported(question: Question) -> bool:
         return True
     parts = _NAME_OR_NUMBER.findall(answer)
     return all(contains_answer(f"{evidence}\n{question.text}", part) is not False for part in parts)
+
+
+def leans_on_the_passage(question: Question) -> bool:
+    """Whoever asks it will not have seen the passage."""
+    return _THE_PASSAGE.search(question.text) is not None
 
 
 def gives_itself_away(question: Question) -> bool:

@@ -15,6 +15,7 @@ from structlift.authoring.drafting.checks import (
     gives_itself_away,
     is_supported,
     kind_of,
+    leans_on_the_passage,
     locate_evidence,
     read_drafts,
     repeats,
@@ -34,6 +35,7 @@ REASONS = {
     "unreadable": "the reply held no question with an answer and evidence",
     "evidence_not_found": "the evidence is not in the text",
     "answer_not_in_evidence": "a name or number of the answer is not in the evidence",
+    "not_self_contained": "it speaks of the passage",
     "repeat": "it repeats another",
     "copied_wording": "it copies the evidence's wording",
     "closed_book": "it can be answered closed book",
@@ -118,6 +120,8 @@ class Drafter:
                 self.tally.dropped["evidence_not_found"] += 1
             elif not is_supported(question):
                 self.tally.dropped["answer_not_in_evidence"] += 1
+            elif leans_on_the_passage(question):
+                self.tally.dropped["not_self_contained"] += 1
             elif repeats(question, self._known):
                 self.tally.dropped["repeat"] += 1
             elif copies(question.text, question.evidence[0]):

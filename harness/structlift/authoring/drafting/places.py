@@ -79,7 +79,7 @@ def _pools(document: Document, overlay: Overlay) -> dict[str, list[Place]]:
     contents = [*contents_spans(document), *_bibliographies(document, overlay.sections or ())]
 
     def is_listing(span: Span) -> bool:
-        return any(listing.start <= (span.start + span.end) // 2 < listing.end for listing in contents)
+        return any(listing.start < span.end and span.start < listing.end for listing in contents)
 
     passages = [span for span in _passages(document, Span(0, len(document.text))) if not is_listing(span)]
     lookups = [span for span in passages if _is_substantial(document, span)] or passages
