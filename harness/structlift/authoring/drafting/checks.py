@@ -31,6 +31,7 @@ SCHEMA = {
 # A question copies if one run of its letters is in the evidence, and is this long or this share of it.
 _COPIED_LETTERS = 60
 _COPIED_SHARE = 0.6
+_TELLING_WORD = 4
 _ALIKE = 0.5
 _MOST_OPENINGS = 200
 LONGEST_QUESTION = 500
@@ -95,7 +96,10 @@ def evidence_for_answer(draft: Draft, place: Place, document: Document) -> list[
         for part in _SENTENCE.finditer(document.text, *shown)
     )
     holding = [span for span in parts if answer.search(document.text_of(span))]
-    return holding if len(holding) == 1 else None
+    asked = {word for word in normal_form(draft.question) if weight(word) >= _TELLING_WORD}
+    # A word that merely occurs there is no evidence: the sentence must be about what is asked.
+    is_on_topic = len(holding) == 1 and len(asked.intersection(normal_form(document.text_of(holding[0])))) >= 2
+    return holding if is_on_topic else None
 
 
 def is_supported(question: Question) -> bool:

@@ -29,7 +29,6 @@ from structlift.recovery.rules import recover_by_rules
 from structlift.study.inputs import Case
 from structlift.study.settings import Study
 from structlift.study.workbench import Workbench
-from structlift.text.folding import fold
 
 REASONS = {
     "unreadable": "the reply held no question with an answer and evidence",
@@ -135,9 +134,7 @@ class Drafter:
 
     def _as_question(self, id: str, draft: Draft, place: Place) -> Question | None:
         document = self._document
-        spans = locate_evidence(draft, place, self._locator)
-        if not (spans and any(fold(draft.answer) in fold(document.text_of(span)) for span in spans)):
-            spans = evidence_for_answer(draft, place, document) or spans
+        spans = locate_evidence(draft, place, self._locator) or evidence_for_answer(draft, place, document)
         if spans is None:
             return None
         evidence = tuple(" ".join(document.text_of(span).split()) for span in spans)
