@@ -80,7 +80,7 @@ class BM25Index:
         for terms in self._texts:
             columns, places = terms.find(asked)
             rows = np.searchsorted(columns, np.arange(height + 1, dtype=np.int32)).astype(np.int32)
-            cells = np.ones(len(places), np.float32), self._segment_of[start:][places], rows
+            cells = np.ones(len(places), np.float32), self._segment_of[start:].take(places), rows
             counts = csr_array(cells, shape=(height, self._members.shape[0]))
             weights, start = counts if weights is None else weights + counts, start + len(terms)
         assert weights is not None

@@ -60,8 +60,9 @@ class PassageScorer:
 
     def _neighbours(self, own: Scores) -> Scores:
         """The passage before counts most, since it is apt to name what the next one goes on about."""
-        near = np.zeros_like(own)
-        near[:, 1:] = self._one_on * own[:, :-1]
+        near = np.empty_like(own)
+        near[:, 0] = 0
+        np.multiply(self._one_on, own[:, :-1], out=near[:, 1:])
         near[:, 2:] += self._two_on * own[:, :-2]
         near[:, :-2] += self._two_on * own[:, 2:]
         return near

@@ -17,7 +17,7 @@ from structlift.retrieval.scoring import PassageScorer
 from structlift.retrieval.sentences import SentenceScorer
 from structlift.retrieval.tokens import TokenCounter
 
-BATCH_SCORES = 1 << 20  # This keeps memory bounded.
+BATCH_SCORES = 1 << 19  # This keeps memory bounded.
 _LIKELY_WANTED = 32
 
 

@@ -90,8 +90,8 @@ class Terms:
         self._numbers = numbers = defaultdict(count(1).__next__, {"": 0})
         term_of = np.array([numbers[search_term(word, language)] for word in spellings], np.intp)
         term_of = term_of.astype(np.min_scalar_type(len(numbers)))
-        self._offsets = np.concatenate([at[term_of[some] > 0] for at, some in zip(offsets, words, strict=True)])
-        self._terms = np.concatenate([terms[terms > 0] for terms in map(term_of.take, words)])
+        self._offsets = np.concatenate([at.compress(term_of.take(some)) for at, some in zip(offsets, words, strict=True)])
+        self._terms = np.concatenate([terms.compress(terms) for terms in map(term_of.take, words)])
         self._places = np.argsort(self._terms, kind="stable").astype(np.int32)
         self._bounds = np.cumsum([0, *np.bincount(self._terms, minlength=len(numbers)).tolist()])
         self._chosen: dict[Callable[[str], bool], Narrow] = {}
@@ -121,11 +121,13 @@ class Terms:
         sizes, (left, right) = last - first, asked.pairs.T
         by_left = sizes[left] <= sizes[right]
         rarer, other = np.where(by_left, left, right), np.where(by_left, right, left)
-        pair = np.repeat(np.arange(len(rarer)), sizes[rarer])
-        at = self._places[ranges(first[rarer], last[rarer])]
-        beside = (at + np.where(by_left, 1, -1)[pair]).clip(0, len(self) - 1)
-        paired = (self._terms[beside] == numbers[other][pair]) & (beside != at)
-        columns = np.concatenate((np.repeat(np.arange(len(sizes)), sizes), len(sizes) + pair[paired]), dtype=np.int32)
-        places = np.concatenate((self._places[ranges(first, last)], np.minimum(at, beside)[paired]), dtype=np.int32)
+        pair = np.repeat(np.arange(len(rarer), dtype=np.int32), sizes[rarer])
+        at = self._places.take(ranges(first[rarer], last[rarer]))
+        beside = at + np.repeat(np.where(by_left, 1, -1).astype(np.int32), sizes[rarer])
+        paired = np.flatnonzero(self._terms.take(beside, mode="clip") == numbers[other].take(pair))
+        paired = paired[(beside[paired] >= 0) & (beside[paired] < len(self))]
+        single = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes), self._places.take(ranges(first, last))
+        double = len(sizes) + pair[paired], np.minimum(at[paired], beside[paired])
+        columns, places = map(np.concatenate, zip(single, double, strict=True))
         self._latest = asked, (hits := Hits(columns, places))
         return hits
