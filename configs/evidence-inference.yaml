@@ -1,4 +1,4 @@
-# 100 trial reports: the publisher's JATS structure against the rules' recovery.
+# Trial reports: the publisher's JATS structure against the rules' recovery.
 # STRUCTLIFT_DATA is the folder of research corpora (docs/results.md).
 documents: $STRUCTLIFT_DATA/evidence-inference/xml_files
 questions: $STRUCTLIFT_DATA/evidence-inference/prompts_merged.csv
@@ -7,3 +7,4 @@ structures:
   rules: {recover: rules}
 reference: publisher
 budget: 512
+skip_unusable_questions: true

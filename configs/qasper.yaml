@@ -1,4 +1,4 @@
-# 100 QASPER papers: one file holds their text, sections and questions.
+# QASPER papers: one file holds their text, sections and questions.
 # STRUCTLIFT_DATA is the folder of research corpora (docs/results.md).
 documents: $STRUCTLIFT_DATA/qasper/qasper-test-v0.3.json
 questions: $STRUCTLIFT_DATA/qasper/qasper-test-v0.3.json
