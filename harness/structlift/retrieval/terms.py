@@ -90,7 +90,9 @@ class Terms:
         self._numbers = numbers = defaultdict(count(1).__next__, {"": 0})
         term_of = np.array([numbers[search_term(word, language)] for word in spellings], np.intp)
         term_of = term_of.astype(np.min_scalar_type(len(numbers)))
-        self._offsets = np.concatenate([at.compress(term_of.take(some)) for at, some in zip(offsets, words, strict=True)])
+        self._offsets = np.concatenate(
+            [at.compress(term_of.take(some)) for at, some in zip(offsets, words, strict=True)]
+        )
         self._terms = np.concatenate([terms.compress(terms) for terms in map(term_of.take, words)])
         self._places = np.argsort(self._terms, kind="stable").astype(np.int32)
         self._bounds = np.cumsum([0, *np.bincount(self._terms, minlength=len(numbers)).tolist()])
