@@ -39,6 +39,28 @@ def test_a_systems_reply_is_neither_the_reference_nor_a_tag(tmp_path, name, cont
     assert read_questions(write(tmp_path, name, content)) == [Question("1", "", "When?", ("1902",), (tuple(PASSAGES),))]
 
 
+@pytest.mark.parametrize(
+    "tags",
+    [
+        {"reference": "Annex 2"},
+        {"contexts": "mills", "response": "none yet", "prediction": "hard"},
+        {"input": "scan", "context": "a|b", "reference_contexts": "p. 4", "file": "mill.pdf"},
+        {"format": "1", "ground_truth": "checked", "reference": "Annex 2", "contexts": "mills"},
+    ],
+    ids=range(4),
+)
+def test_in_our_own_form_every_other_column_is_a_tag(tmp_path, tags):
+    row = {"doc": "mill", "question": "When?", "answer": "1902"} | tags
+    expected = Question("1", "mill", "When?", ("1902",), tags={name: tags[name] for name in tags.keys() - {"format"}})
+    assert read_questions(write(tmp_path, "q.jsonl", row)) == [expected]
+    assert read_questions(write(tmp_path, "q.csv", f"{','.join(row)}\n{','.join(row.values())}")) == [expected]
+
+
+def test_naming_the_document_does_not_make_a_systems_reply_the_reference(tmp_path):
+    file = write(tmp_path, "q.csv", "doc,question,contexts,answer,ground_truth\nmill,When?,['x'],1920,1902")
+    assert read_questions(file) == [Question("1", "mill", "When?", ("1902",))]
+
+
 def test_without_a_reference_there_is_no_answer(tmp_path):
     (question,) = read_questions(write(tmp_path, "q.jsonl", {"user_input": "When?", "response": "1920"}))
     assert question == Question("1", "", "When?", ())

@@ -30,7 +30,7 @@ def to_questions(path: Path, records: Iterable[Record]) -> list[Question]:
     questions, checked = [], set()
     for number, (place, typed) in enumerate(records, 1):
         try:
-            names = field_names(tuple(typed))
+            names = field_names(typed)
         except ValueError as error:
             raise InputError(path, str(error), place) from None
         if names not in checked:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from structlift.readers.files import reading
+from structlift.readers.questions.columns import is_own_form
 from structlift.readers.questions.own import listed
 from structlift.readers.questions.records import Record
 
@@ -23,7 +24,8 @@ _OPENER, _CLOSER = "\\begin{tabular}", "\\end{tabular}"
 
 
 def in_own_fields(path: Path, records: list[Record]) -> Iterator[Record]:
-    respell = next((respell for keys, respell in _SETS.items() if {*keys} <= {*records[0].fields}), None)
+    sets = _SETS if is_own_form(records[0].fields) else _SETS | _LIBRARIES
+    respell = next((respell for keys, respell in sets.items() if {*keys} <= {*records[0].fields}), None)
     for record in records:
         if respell:
             with reading(path, record.place):
@@ -107,6 +109,8 @@ _SETS: dict[tuple[str, ...], Callable[[Fields], Fields]] = {
     ("questions", "evidence_page_no"): _ohr_bench,
     ("doc_id", "evidence_pages", "evidence_sources"): _mmlongbench_doc,
     ("financebench_id", "doc_name"): _financebench,
+}
+_LIBRARIES: dict[tuple[str, ...], Callable[[Fields], Fields]] = {
     ("user_input", "reference_contexts"): _ragas,
     ("input", "context"): _deepeval,
     ("query", "query_by"): _llamaindex,
