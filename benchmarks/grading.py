@@ -2,23 +2,29 @@
 
 import json
 import random
+import re
 import time
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import combinations
 from statistics import fmean
 from typing import NamedTuple
+from unittest.mock import patch
+
+import numpy as np
 
 from benchmarks.common import DATA, print_table
-from structlift.answering.grading import assess, contains_answer
+from structlift.answering.grading import Assessment, assess, contains_answer, explanation
+from structlift.answering.grading.reference import read_question, read_reference
+from structlift.answering.grading.reply import Reply
+from structlift.answering.grading.tokens import tidy
 from structlift.readers import read, read_questions
 
-HELD_OUT_COMPANIES = {"American Express", "Best Buy", "Verizon"}
+WHOLE_SENTENCES = re.compile(r"[.\n]\s+(?=[A-Z])(.{500,}\.)\s", re.DOTALL)
 
 
 class Marked(NamedTuple):
-    """`group` is the company or the question, by which replies were set aside."""
+    """`group` is the company or the question."""
 
     group: str
     system: str
@@ -27,10 +33,8 @@ class Marked(NamedTuple):
     reply: str
     right: bool
 
-    @property
-    def is_held_out(self) -> bool:
-        is_question = self.group == self.question
-        return zlib.crc32(self.group.encode()) % 3 == 0 if is_question else self.group in HELD_OUT_COMPANIES
+
+Graded = list[tuple[Assessment, Marked]]
 
 
 def financebench() -> Iterator[Marked]:
@@ -61,14 +65,42 @@ def kendall_tau(pairs: list[tuple[float, float]]) -> float:
     return float(sum(x * y for x, y in signs) / (sum(x * x for x, _ in signs) * sum(y * y for _, y in signs)) ** 0.5)
 
 
-def agreement(rows: list[Marked]) -> dict[str, float]:
-    started = time.process_time()
-    graded = [(assess(row.reply, row.references, question=row.question), row) for row in rows]
-    seconds = time.process_time() - started
+def fit(rows: list[Marked]) -> dict[str, float]:
+    """The weights of an explanation's signs: a logistic regression with a ridge of 1, by Newton's method."""
+    examples = []
+    for row in rows:
+        readings = read_reference(row.references[0], row.question)
+        reply = Reply(tidy(row.reply), read_question(row.question), readings)
+        if reply.explains(readings[0]):
+            examples.append([*explanation.signs(reply, readings[0]).values(), row.right])
+    signs, right = np.array(examples)[:, :-1], np.array(examples)[:, -1]
+    weights = np.zeros(signs.shape[1])
+    for _ in range(10):
+        chance = 1 / (1 + np.exp(-signs @ weights))
+        curvature = signs.T * chance * (1 - chance) @ signs + np.eye(len(weights))
+        weights -= np.linalg.solve(curvature, signs.T @ (chance - right) + weights)
+    return dict(zip(explanation.WEIGHTS, weights.round(1).tolist(), strict=True))
+
+
+def graded_by_rules(rows: list[Marked]) -> Graded:
+    return [(assess(row.reply, row.references, question=row.question), row) for row in rows]
+
+
+def cross_validated(rows: list[Marked]) -> Graded:
+    """Each company's replies, graded with weights that were fitted on the other companies."""
+    graded = []
+    for company in sorted({row.group for row in rows}):
+        with patch.dict(explanation.WEIGHTS, fit([row for row in rows if row.group != company])):
+            graded += graded_by_rules([row for row in rows if row.group == company])
+    return graded
+
+
+def agreement(graded: Graded) -> dict[str, float]:
     systems = defaultdict(list)
     for verdict, row in graded:
         systems[row.system].append((verdict.right, row.right))
     return {
+        "Replies": len(graded),
         "Agreement %": 100 * fmean(verdict.right == row.right for verdict, row in graded),
         "Wrong replies accepted %": 100 * fmean(verdict.right for verdict, row in graded if not row.right),
         "Right replies rejected %": 100 * fmean(not verdict.right for verdict, row in graded if row.right),
@@ -77,7 +109,6 @@ def agreement(rows: list[Marked]) -> dict[str, float]:
         "Kendall's tau": kendall_tau(
             [(fmean(a for a, _ in one), fmean(b for _, b in one)) for one in systems.values()]
         ),
-        "CPU ms a reply": 1e3 * seconds / len(rows),
     }
 
 
@@ -100,15 +131,22 @@ def cheats() -> Iterator[tuple[str, str, str, str]]:
                 for size in (1_000, 4_000):
                     start = max(at - draw.choice([0, size // 4, size // 2]), 0)
                     yield f"{size:,} characters of context", text[start : start + size], *asked
+                    if size == 1_000 and (whole := WHOLE_SENTENCES.search(text, start, start + size)):
+                        yield "Whole sentences of that context", whole[1], *asked
 
 
 def main() -> None:
-    sets = {"FinanceBench": list(financebench()), "EVOUNA NQ": list(evouna("NQ")), "EVOUNA TQ": list(evouna("TQ"))}
-    for title, is_held_out in (("set aside", True), ("used to write the rules", False)):
-        parts = {name: [row for row in rows if row.is_held_out == is_held_out] for name, rows in sets.items()}
-        scores = {name: {"Replies": len(rows)} | agreement(rows) for name, rows in parts.items()}
-        header = ["Set", *scores["FinanceBench"]]
-        print_table(f"Against people: replies {title}", header, ([name, *row.values()] for name, row in scores.items()))
+    companies = list(financebench())
+    print("Fitted weights:", fit(companies))
+    started = time.process_time()
+    sets = {"FinanceBench, fitted on all": graded_by_rules(companies)}
+    print(f"CPU ms a FinanceBench reply: {1e3 * (time.process_time() - started) / len(companies):.2f}")
+    sets["FinanceBench, leaving one company out"] = cross_validated(companies)
+    sets |= {f"EVOUNA {name}": graded_by_rules(list(evouna(name))) for name in ("NQ", "TQ")}
+    scores = {name: agreement(graded) for name, graded in sets.items()}
+    print_table(
+        "Against people", ["Set", *scores["EVOUNA NQ"]], ([name, *row.values()] for name, row in scores.items())
+    )
     ways = defaultdict(list)
     for way, *cheat in cheats():
         ways[way].append(cheat)

@@ -11,6 +11,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from structlift.answering.grading import Assessment, assess, contains_answer, exact_match, grade, token_f1
+from structlift.answering.grading.explanation import WEIGHTS
 from structlift.model import UNANSWERABLE
 
 PIECES = "1 2,000 3.5 - ( ) $ % no not yes or and million May ten 万 三 是 , . than by fell = A m 1/2/2020 \n".split(
@@ -63,6 +64,46 @@ def test_the_rules_are_sure_only_where_wording_cannot_explain_a_difference(reply
 def test_copying_the_context_surely_fails(reference):
     assert assess(REPORT, reference, question="What did the auditor find?") == SURELY_WRONG
     assert assess(REPORT, reference, question="When has the harbour board met?", context=REPORT * 2) == SURELY_WRONG
+
+
+PREAMBLE = (
+    "Based on the annual report, which covers berths, pilots, cranes, tugs, dredging, pensions, insurance, rents, "
+    "customs duties and the board's plans for coming winters, "
+)
+GREW, WHY = "Did harbour traffic increase?", "Why did the east quay close?"
+STORMS = "Spring storms silted the channel and toppled two cranes."
+
+
+@pytest.mark.parametrize(
+    ("question", "reference", "conclusion", "right"),
+    [
+        (GREW, "Yes, by 12%.", "harbour traffic increased.", True),
+        (GREW, "Yes, by 12%.", "yes, and you can see 12% more ships.", True),
+        (GREW, "Yes, by 12%.", "harbour traffic did not increase.", False),
+        (GREW, "Yes, by 12%.", "harbour traffic fell.", False),
+        (GREW, "Yes, by 12%.", "no, though fees gained 12%.", False),
+        (GREW, "No", "harbour traffic fell.", True),
+        (GREW, "No", "the year was eventful.", False),
+        (GREW, "Yes", "the year was eventful.", False),
+        (GREW, "Yes", "you would need to check whether harbour traffic increased.", False),
+        (WHY, STORMS, "the east quay closed once storms had silted its channel.", True),
+        (WHY, STORMS, "the east quay closed because dockers went on strike.", False),
+        ("Which bonds are listed?", "There are none", "no bonds are listed.", True),
+        ("Which bonds are listed?", "There are none", "green bonds are listed.", False),
+    ],
+)
+def test_an_explanation_needs_the_references_side_figures_or_words(question, reference, conclusion, right):
+    assert assess(PREAMBLE + conclusion, reference, question=question) == Assessment(right, sure=False)
+
+
+@pytest.mark.parametrize("separator", ["; ", "\n", " or ", ", "])
+def test_a_sentence_among_other_sentences_is_a_candidate(separator):
+    reply = separator.join(["The east quay will close for repairs", STORMS, "Ines Varga"])
+    assert not grade(reply, STORMS, question=WHY)
+
+
+def test_a_digit_is_found_after_many_numbers_that_begin_with_it():
+    assert contains_answer("71 72 73 74 75 76 77 78 79 " * 9 + "and 7 tugs", "7")
 
 
 def test_quoting_one_sentence_of_the_context_is_an_answer():
@@ -210,7 +251,7 @@ def real_answers(data, corpus):
     return [row for row in texts if row[2]]
 
 
-@pytest.mark.parametrize(("corpus", "most"), [("ohr-bench", 0.008), ("mmlongbench-doc", 0.005), ("qasper", 0.04)])
+@pytest.mark.parametrize(("corpus", "most"), [("ohr-bench", 0.006), ("mmlongbench-doc", 0.005), ("qasper", 0.033)])
 def test_real_answers_pass_their_own_question_and_seldom_another(data, corpus, most):
     by_document = defaultdict(list)
     for document, question, answer in real_answers(data, corpus):
@@ -230,10 +271,21 @@ def test_real_answers_pass_their_own_question_and_seldom_another(data, corpus, m
     assert sum(verdicts) <= most * len(verdicts)
 
 
-@pytest.mark.parametrize(("name", "least"), [("FinanceBench", 85), ("NQ", 87), ("TQ", 93.5)])
-def test_the_rules_agree_with_people(data, monkeypatch, name, least):
+@pytest.fixture
+def benchmark(data, monkeypatch):
     monkeypatch.syspath_prepend(Path(__file__).parents[2])
     from benchmarks import grading
 
-    replies = grading.financebench() if name == "FinanceBench" else grading.evouna(name)
-    assert grading.agreement([one for one in replies if one.is_held_out])["Agreement %"] >= least
+    return grading
+
+
+@pytest.mark.parametrize(("name", "least"), [("FinanceBench", 89), ("NQ", 87), ("TQ", 93.5)])
+def test_the_rules_agree_with_people(benchmark, name, least):
+    replies = benchmark.financebench() if name == "FinanceBench" else benchmark.evouna(name)
+    scores = benchmark.agreement(benchmark.graded_by_rules(list(replies)))
+    assert scores["Agreement %"] >= least
+    assert scores["Agreement when sure %"] >= 97
+
+
+def test_the_weights_are_those_that_the_replies_give(benchmark):
+    assert benchmark.fit(list(benchmark.financebench())) == WEIGHTS

@@ -25,27 +25,22 @@ def assess(answer: str, references: str | Sequence[str], *, question: str = "", 
     reply = Reply(text, read_question(question), readings)
     if reply.abstains and (not reply.written or reply.lowered.rstrip(".\"'").endswith("answerable")):
         readings = [reading for reading in readings if reading.kind == "unanswerable"]
-    if not readings or any(map(reply.lists, spellings)):
-        return WRONG
-    verdicts = set()
-    for reading in readings:
-        verdicts.add(RULES[reading.kind](reply, reading))
-        if RIGHT in verdicts:
-            return Assessment(True, sure=not reply.abstains or reading.kind == "unanswerable")
+    if not readings or any(reply.lists(one, spellings) for one in spellings if one in reply.text):
+        return Assessment(False, sure=not (readings and reply.is_responsive))
+    verdicts = {RULES["explanation" if reply.explains(one) else one.kind](reply, one) for one in readings}
+    if RIGHT in verdicts or Assessment(True) in verdicts:
+        return Assessment(True, sure=RIGHT in verdicts and (not reply.abstains or readings[0].kind == "unanswerable"))
     declines = reply.abstains and (readings[0].kind == "quantity" or len(reply.terms) <= BRIEF)
-    is_hopeless = WRONG in verdicts or declines or (reply.is_dump and not reply.is_responsive)
-    return Assessment(True) if Assessment(True) in verdicts else Assessment(False, sure=is_hopeless)
+    return Assessment(False, sure=WRONG in verdicts or declines or reply.is_dump)
 
 
-def grade(answer: str, references: str | Sequence[str], *, question: str = "") -> bool:
+def grade(answer: str, references: str | Sequence[str], *, question: str = "", context: str = "") -> bool:
     """The best guess of `assess`."""
-    return assess(answer, references, question=question).right
+    return assess(answer, references, question=question, context=context).right
 
 
 def _copies(answer: str, context: str, reference_length: int) -> bool:
     """Whether most of a long answer is in the context, word for word."""
-    if len(answer) <= _QUOTATION + reference_length:
-        return False
-    answer, context = " ".join(answer.split()), " ".join(context.split())
+    answer, context = " ".join(answer.split()), " ".join(context.split()) if len(answer) > _QUOTATION else ""
     pieces = [answer[at : at + 60] in context for at in range(0, len(answer), 60)]
-    return sum(pieces) > 0.8 * len(pieces)
+    return len(answer) > _QUOTATION + reference_length and sum(pieces) > 0.8 * len(pieces)

@@ -1,23 +1,18 @@
 """One rule for each kind of reference answer."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from structlift.answering.grading import stance
 from structlift.answering.grading import vocabulary as known
-from structlift.answering.grading.quantities import compete, same
-from structlift.answering.grading.reference import Kind, Reference
-from structlift.answering.grading.reply import BRIEF, Reply, concludes
-from structlift.answering.grading.terms import BREAKS, CONTENT, JOINS, Term, split, stem
+from structlift.answering.grading.explanation import USUAL, WEIGHTS, signs
+from structlift.answering.grading.quantities import SLIP, same
+from structlift.answering.grading.reference import Reference
+from structlift.answering.grading.reply import BRIEF, OPPOSITES, Reply
+from structlift.answering.grading.terms import BREAKS, CONTENT, JOINS, Term, denies, split
 
-_PHRASE_SHARE, _PROSE_SHARE, _MOST = (
-    0.5,
-    0.35,
-    0.6,
-)  # Of a reference's new words, enough to guess that a reply is right.
-_GIST_WORDS = 6  # So are this many, however long the reference.
-_SLIP = 0.01  # How far rounding along the way may move the result of a calculation.
-_OPPOSITES = {stem(word): {*map(stem, row)} for row in known.CONTRASTS for word in row}
+# Of a reference's new words, enough to guess that a reply is right.
+_PHRASE_SHARE, _PROSE_SHARE, _MOST = 0.5, 0.35, 0.6
+_PLAINLY_WRONG = -3  # In log odds.
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,71 +26,56 @@ class Assessment:
 RIGHT, WRONG, LIKELY_WRONG = Assessment(True, sure=True), Assessment(False, sure=True), Assessment(False)
 
 
-def _unanswerable(reply: Reply, reference: Reference) -> Assessment:
-    return RIGHT if reply.abstains and not stance.slips_in_a_guess(reply.lowered) else WRONG
+def _stance(reply: Reply, reference: Reference) -> Assessment:
+    """A yes or a no, a choice, a direction of change, or that there is no answer."""
+    if reference.kind == "unanswerable":
+        return RIGHT if reply.abstains and not stance.slips_in_a_guess(reply.lowered) else WRONG
+    if reference.kind == "change":
+        given, wanted = stance.changes(reply.text.casefold()), stance.changes(reference.text.casefold())
+        return Assessment(given == wanted and not reply.buries(0, reference), sure=bool(given))
+    said, is_brief = set(stance.verdicts(reply.lowered)), reply.length <= BRIEF
+    is_apt = (is_brief or reply.is_responsive or stance.VERDICT.match(reply.lowered)) and not reply.buries(0, reference)
+    agrees = (
+        bool(is_apt) and len(said) < 2 and signs(reply, reference)["side"] == 1 and bool(said or not reply.abstains)
+    )
+    return Assessment(agrees, sure=is_brief and bool(said) and reference.kind == "yes_no")
 
 
-def _change(reply: Reply, reference: Reference) -> Assessment:
-    given = stance.changes(reply.text.casefold())
-    agrees = given == stance.changes(reference.text.casefold()) and not reply.buries(0, reference)
-    return Assessment(agrees, sure=bool(given))
-
-
-def _yes_no(reply: Reply, reference: Reference) -> Assessment:
-    wanted, given = stance.verdicts(reference.text.casefold())[0], set(stance.verdicts(reply.lowered))
-    if reply.buries(0, reference) or (reply.length > BRIEF and not reply.is_responsive and not given):
-        return Assessment(False, sure=reply.is_dump and not (reply.is_responsive and reference.needed))
-    if given:
-        agrees = given == {wanted} and not _reverses(reply, reference)
-        return Assessment(agrees, sure=not agrees or _share(reply, reference) > _MOST or reply.length <= BRIEF)
-    # With no yes or no, a sentence may repeat the question as a claim or as a denial.
-    sentences = [reply.written[one.start : one.stop] for one in split(reply.written, {"stop"})]
-    by_weight = [*filter(concludes, sentences[-1:]), *sentences[:1], *sentences[:0:-1]]
-    for sentence in () if reply.opens_by_abstaining else by_weight:
-        if reply.echoes(sentence) and not any(term.word in ("whether", "if", "need") for term in sentence):
-            denies = any(term.role == "not" for term in sentence[: len(sentence) // (1 + reply.asked.is_negative)])
-            said = {term.key for term in sentence if term.role == "word"}
-            turns = any(_OPPOSITES.get(key, set()) & said for key in reply.asked.keys - said)
-            return Assessment((denies == turns) == wanted and not _reverses(reply, reference))
-    return Assessment(bool(reference.needed) and _share(reply, reference) >= _PROSE_SHARE and not reply.abstains)
-
-
-def _choice(reply: Reply, reference: Reference) -> Assessment:
-    """The first option that the reply names outside a list of them is its choice."""
-    for sentence in [one for one in reply.sentences[-1:] if concludes(reply.of(one))] + reply.sentences:
-        named = [at for at in sentence if reply.terms[at].key in reply.asked.options]
-        if alone := [at for at in named if not any(0 < abs(at - other) <= 3 for other in named)]:
-            is_chosen = reply.terms[alone[0]].key == reference.needed[0].key and not reply.abstains
-            return WRONG if reply.buries(alone[0], reference) else Assessment(is_chosen)
-    return LIKELY_WRONG
+def _explanation(reply: Reply, reference: Reference) -> Assessment:
+    """Whatever the odds, a reply must have something of the reference, and not say no for yes."""
+    seen = signs(reply, reference)
+    log_odds = sum(WEIGHTS[name] * value for name, value in seen.items())
+    is_opposite = seen["side"] == -1 and reference.kind == "yes_no" and bool(stance.verdicts(reply.lowered))
+    has_grounds = max(seen["figures"], seen["side"], seen["words"]) > 0 and not is_opposite
+    return Assessment(log_odds > 0 and has_grounds, sure=log_odds < _PLAINLY_WRONG and not denies(reference.terms))
 
 
 def _quantity(reply: Reply, reference: Reference) -> Assessment:
     terms, asked, wanted = reply.terms, reply.asked, reference.needed[0].quantity
     assert wanted is not None
     ours, is_worked = reply.find(reference.needed[0]), "=" in reply.places
-    alike = {at: one for at, term in enumerate(terms) if (one := term.quantity) and compete(one, wanted)}
+    alike = {at: one for at, term in enumerate(terms) if (one := term.quantity) and one.competes_with(wanted)}
     background = {at for at in alike if at and terms[at - 1].word in known.BACKGROUND and not wanted.dates}
     others = {at for at in alike if at not in ours and not asked.holds(terms[at])} - background
     stated = _stated(reply, others.union(ours) - background)
     nouns = [term for term in asked.new(reference.terms) if term.key not in ("", "up", "down")]
     if not ours:
         results = [alike[at] for at in stated[:1] if is_worked and wanted.step < 1]
-        is_near = any(same(result, wanted, asked.scale, asked.falling, _SLIP) for result in results)
-        is_coarser = bool(others) and "when" in asked.words and all(same(wanted, alike[at]) for at in others)
+        is_near = any(same(result, wanted, asked.scale, asked.falling, SLIP) for result in results)
+        is_near |= bool(others) and "when" in asked.words and all(same(wanted, alike[at]) for at in others)  # A year.
         is_plain = not (nouns or wanted.dates or "when" in asked.words) and len(reply.readings) == 1
-        return Assessment(is_near or is_coarser, sure=bool(others) and is_plain and not is_near)
+        return Assessment(is_near, sure=bool(others) and is_plain and not is_near)
     at = next((at for at in stated if at in ours), ours[0])
     is_operand = any(term.word == "=" for term in terms[max(at - 1, 0) : at + 4])
     if reply.hedges(at) or (not is_operand and reply.joins_beside(at, at, lambda _, peer: peer in others | background)):
         return WRONG
     if reply.buries(at, reference):
-        return Assessment(False, sure=reply.is_dump)
+        return LIKELY_WRONG
     if at == 0 and len(terms) <= len(reference.terms) and not all(map(reply.find, nouns)) and len(terms) > 1:
         return Assessment(all(term in nouns for term in asked.new(terms[1:])))  # As "14 ports", for "14 vessels".
     if stated[:1] == [at]:
         return Assessment(True, sure=others.isdisjoint(stated) and (reply.is_responsive or reply.length <= BRIEF))
-    return Assessment(reply.is_responsive and not is_worked and at not in background)
+    return Assessment(reply.is_responsive and at not in background and (not is_worked or at in reply.sentences[-1]))
 
 
 def _stated(reply: Reply, candidates: set[int]) -> list[int]:
@@ -120,12 +100,11 @@ def _phrases(reply: Reply, reference: Reference) -> Assessment:
     if numbers != sorted(numbers) and len({term.key for term in reference.needed}) > 2 * (reference.kind == "list"):
         return LIKELY_WRONG  # In "north 5, south 7" only the order says which is whose.
     if reply.hedges(first) or reply.buries(first, reference):
-        return Assessment(False, sure=reply.hedges(first) or reply.is_dump)
+        return Assessment(False, sure=reply.hedges(first))
     allowed = {term.key for one in reply.readings for term in one.terms} | reply.asked.keys - reply.asked.options
-    roles = {term.role for term in reference.needed}
 
     def is_peer(edge: int, at: int) -> bool:
-        is_alike = terms[at].role in roles or (0 in (edge, at) and terms[at].role in CONTENT)
+        is_alike = terms[at].role in (CONTENT if 0 in (edge, at) else {term.role for term in reference.needed})
         is_new = terms[at].key not in allowed or bool(numbers) or terms[at].role == "character"
         return is_alike and is_new and abs(at - edge) > 1
 
@@ -139,7 +118,7 @@ def _phrases(reply: Reply, reference: Reference) -> Assessment:
     is_sentence = reply.echoes(rest) and len(rest) > 2 and not is_bare
     is_listing = bool(joins) and not is_sentence and not (joins == {"comma"} and "where" in reply.asked.words)
     if is_heap or has_strays or is_listing or ("or" in joins and reply.length <= 2 * BRIEF):
-        return Assessment(False, sure=is_heap or (not is_sentence and (count > 1 or joins != {"comma"})))
+        return Assessment(False, sure=not reply.is_responsive and (is_heap or count > 1 or joins != {"comma"}))
     is_whole, is_apt = len(ours) == len(reference.needed), reply.is_responsive or reply.length <= len(ours) + BRIEF / 2
     return Assessment(is_whole or is_apt, sure=is_whole and is_apt and not joins and first in reply.opening)
 
@@ -172,36 +151,14 @@ def _gives_most_of(reply: Reply, item: list[Term], found: dict[int, int]) -> boo
 
 def _prose(reply: Reply, reference: Reference) -> Assessment:
     """Shared words only hint at shared meaning, so this is a guess unless all are shared."""
-    share, said = _share(reply, reference), reply.asked.new(reply.terms)
-    ours = sorted({at for term in reference.needed for at in reply.find(term)})
-    if ours and reply.buries(ours[0], reference):
-        return Assessment(False, sure=reply.is_dump)
-    if not ours or reply.opens_by_abstaining or _reverses(reply, reference) or _contradicts(reply, reference):
+    ours, said = sorted({at for term in reference.needed for at in reply.find(term)}), reply.asked.new(reply.terms)
+    if not ours or reply.buries(ours[0], reference) or _contradicts(reply, reference):
         return LIKELY_WRONG
-    amounts = [term for term in reference.needed if term.quantity and (term.quantity.measure or term.quantity.step < 1)]
-    is_terse = len(said) <= 2 * len(reference.needed)
-    strays = [reply.terms[at] for at in reply.places.get("", ()) if at not in ours]
-    if is_terse and reply.asked.new(strays) and not all(map(reply.find, amounts)):
-        return LIKELY_WRONG  # The words are there, around another number.
-    is_excerpt = len(ours) >= len(said) > 0 and bool(reply.asked.words)
-    has_gist = share >= _PROSE_SHARE or len({reply.terms[at].key for at in ours}) >= _GIST_WORDS
-    is_right = is_excerpt or any(map(reply.find, amounts[:1])) or (has_gist if reply.is_responsive else share > _MOST)
-    return Assessment(is_right, sure=share == 1 and is_terse)
-
-
-def _share(reply: Reply, reference: Reference) -> float:
-    distinct = {term.key or term.word: term for term in reference.needed}.values()
-    return sum(bool(reply.find(term)) for term in distinct) / len(distinct) if distinct else 1
-
-
-def _direction(terms: list[Term]) -> str:
-    return next((term.key for term in terms if term.key in ("up", "down")), "")
-
-
-def _reverses(reply: Reply, reference: Reference) -> bool:
-    """Whether the reference says that something rose and the reply only that it fell, or the other way."""
-    wanted = _direction(reference.needed)
-    return bool(wanted and _direction(reply.terms)) and wanted not in reply.places
+    seen, is_excerpt = signs(reply, reference), len(ours) >= len(said) > 0 and bool(reply.asked.words)
+    has_other_figures, share = seen["figures"] < 0 and any(term.quantity for term in said), seen["words"] + USUAL
+    has_gist = is_excerpt or seen["figures"] > 0 or share > (_PROSE_SHARE if reply.is_responsive else _MOST)
+    is_same = all(map(reply.find, reference.needed)) and len(said) <= 2 * len(reference.needed)
+    return Assessment(has_gist and not (has_other_figures or reply.abstains or seen["side"] < 0), sure=is_same)
 
 
 def _contradicts(reply: Reply, reference: Reference) -> bool:
@@ -209,15 +166,14 @@ def _contradicts(reply: Reply, reference: Reference) -> bool:
     both = reference.terms, reply.written
     wanted, given = ({term.key for term in terms} for terms in both)
     is_terse = reply.length <= len(reference.terms) + 1  # In a sentence, any "in" or "for" may be about something else.
-    missing = [key for key in (wanted - given) & _OPPOSITES.keys() if is_terse or key not in ("in", "for")]
-    if any(_OPPOSITES[key] & (given - wanted - reply.asked.keys) for key in missing):
+    missing = [key for key in (wanted - given) & OPPOSITES.keys() if is_terse or key not in ("in", "for")]
+    if any(OPPOSITES[key] & (given - wanted - reply.asked.keys) for key in missing):
         return True
     if not wanted.isdisjoint("<>≤≥≠") or "_{" in reference.text or "\\" in reference.text:
         formula, text = ("".join(term.word for term in terms if term.role not in BREAKS) for terms in both)
         return formula not in text
-    denies = [any(term.role == "not" for term in terms) for terms in both]
-    return denies == [True, False] and not reply.asked.is_negative and reference.kind != "prose"
+    return [*map(denies, both)] == [True, False] and not reply.asked.is_negative and reference.kind != "prose"
 
 
-RULES: dict[Kind, Callable[[Reply, Reference], Assessment]] = {"phrase": _phrases, "list": _phrases, "prose": _prose}
-RULES |= {"unanswerable": _unanswerable, "yes_no": _yes_no, "change": _change, "choice": _choice, "quantity": _quantity}
+RULES = dict.fromkeys(("unanswerable", "yes_no", "choice", "change"), _stance)
+RULES |= {"quantity": _quantity, "phrase": _phrases, "list": _phrases, "prose": _prose, "explanation": _explanation}

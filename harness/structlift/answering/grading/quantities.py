@@ -7,6 +7,7 @@ from itertools import product
 from structlift.answering.grading import vocabulary as known
 
 _REFERENCE_DIGITS, _REPLY_DIGITS = 2, 3  # The fewest significant digits that a rounded figure must keep.
+SLIP = 0.01  # How far rounding along the way may move the result of a calculation.
 SIGNS = {"(", "+", *known.MINUS_WORDS, *known.CURRENCIES}
 _DATE = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)|(\d\d?)[-/.](\d\d?)[-/.](\d{4})")
 _YEAR = re.compile(r"(?:1[5-9]|2[01])\d\d")
@@ -32,11 +33,9 @@ class Quantity:
     def digits(self) -> int:
         return len(str(round(abs(self.number) / self.step)))
 
-
-def compete(one: Quantity, other: Quantity) -> bool:
-    """Whether the two could answer the same question."""
-    is_alike = (bool(one.dates), one.is_label) == (bool(other.dates), other.is_label)
-    return is_alike and (len({one.measure, other.measure} - {""}) < 2)
+    def competes_with(self, other: "Quantity") -> bool:
+        is_alike = (bool(self.dates), self.is_label) == (bool(other.dates), other.is_label)
+        return is_alike and len({self.measure, other.measure} - {""}) < 2
 
 
 def same(given: Quantity, wanted: Quantity, scale: float = 1, falling: bool = False, tolerance: float = 0) -> bool:

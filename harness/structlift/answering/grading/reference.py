@@ -2,18 +2,17 @@
 
 import re
 from functools import lru_cache
-from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from structlift.answering.grading import stance
 from structlift.answering.grading import vocabulary as known
 from structlift.answering.grading.quantities import same
-from structlift.answering.grading.terms import CONTENT, JOINS, Term, read_terms, split, stem
+from structlift.answering.grading.terms import CONTENT, JOINS, Term, denies, read_terms, split, stem
 from structlift.answering.grading.tokens import tidy
 
 Kind = Literal["unanswerable", "yes_no", "change", "choice", "quantity", "phrase", "list", "prose"]
 
-_PHRASE_WORDS = 5  # An answer, or an item of a list, with more new words than this is prose.
+PHRASE_WORDS = 5  # An answer, or an item of a list, with more new words than this is prose.
 _GLOSS = re.compile(r"(?<=\S) \([^()]{1,200}\)")
 _WORKING = re.compile(r"^[-+*/×÷\d.,$%() ]{5,200}= ?(?=[-$(]{0,3}\d)")
 # The X of "The ... is X", and the abbreviation of "Tidal Warning Network (TWN)".
@@ -27,9 +26,11 @@ class Asked:
     def __init__(self, text: str) -> None:
         terms = read_terms(tidy(text))
         self.words = {term.word for term in terms}
-        self.keys = {term.key for term in terms if term.role in CONTENT and term.key}
+        self.keys: set[str] = {term.key for term in terms if term.role in CONTENT and term.key}
+        question, mark, _ = text.partition("? ")  # Instructions may follow it.
+        self.topic: set[str] = read_question(question).keys if mark else self.keys
         self.quantities = [term.quantity for term in terms if term.quantity]
-        self.is_negative = any(term.role == "not" for term in terms)
+        self.is_negative: bool = read_question(question).is_negative if mark else denies(terms)
         self.wants_name = not self.words.isdisjoint({"which", "who"})
         self.wants_several = not self.words.isdisjoint({"are", "were", "list"})
         offered = _OPTIONS.search(text) if self.wants_name or "or" in self.words else None
@@ -72,9 +73,7 @@ def _classify(text: str, asked: Asked) -> Reference:
     needed = asked.new(terms) or [term for term in terms if term.role in CONTENT] or terms
     items = [item for run in split(terms, JOINS) if (item := asked.new(terms[run.start : run.stop]))] or [needed]
     roles = [term.role for term in terms]
-    is_sentence = len(terms) > _PHRASE_WORDS and roles.count("filler") >= 2 and roles.count("word") >= 3
-    nouns = [term for term in needed if not term.quantity and not (term.role == "word" and term.word.endswith("ed"))]
-    subject = list(takewhile(nouns.__contains__, terms[lowered.startswith("the ") :]))
+    is_sentence = len(terms) > PHRASE_WORDS and roles.count("filler") >= 2 and roles.count("word") >= 3
     longest = max(sum(term.role != "character" for term in item) for item in items)
     kind: Kind = "phrase"
     if stance.abstains(stance.CLAUSE_END.split(lowered)[0]):
@@ -87,9 +86,7 @@ def _classify(text: str, asked: Asked) -> Reference:
         kind, needed = "choice", chosen
     elif main := _main_quantity(needed, asked):
         kind, needed, items = "quantity", [main], [[main]]
-    elif is_sentence and asked.wants_name and 0 < len(subject) <= 3 and JOINS.isdisjoint(roles[: len(subject) + 2]):
-        needed, items = subject, [subject]
-    elif longest > _PHRASE_WORDS or (is_sentence and len(needed) > 2):
+    elif longest > PHRASE_WORDS or (is_sentence and len(needed) > 2):
         kind = "prose"
     elif len(items) > 2 or (len(items) == 2 and ("and" in roles or all(item[-1].quantity for item in items))):
         kind = "list"
@@ -106,4 +103,4 @@ def _main_quantity(needed: list[Term], asked: Asked) -> Term | None:
     if asked.scale > 1 and term.word.isdecimal():  # Asked for in millions, 1577 is no year.
         quantity.dates = ()
     is_measured = bool(quantity.measure or quantity.scale > 1) and not asked.wants_name
-    return term if (term is told[0] and len(told) <= 3) or (is_measured and len(told) <= _PHRASE_WORDS + 1) else None
+    return term if (term is told[0] and len(told) <= 3) or (is_measured and len(told) <= PHRASE_WORDS + 1) else None

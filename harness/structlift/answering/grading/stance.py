@@ -30,6 +30,8 @@ _ABSTENTION = re.compile(
 )
 _MAY_ABSTAIN = re.compile(r"no(?:t|ne|thing)? |un(?:a|k)|n/a|insuff|imposs|silent|[\u3040-\u9fff]")
 CLAUSE_END = re.compile(r"((?<=[.!?])\s|\n|(?<=,) (?=but ))")
+_CONSULT = r"(?:need|refer|consult|check|look|review|provide|find)"
+DEFERS = re.compile(rf"(?:you (?:would|should|can|may|could)|please)(?: \w+ly)? {_CONSULT}|apologi|sorry|my last")
 _GUESS = re.compile(r"\b(?:probably|likely|guess|maybe|perhaps|(?:might|may|could) be|or else|answer is (?!not|un))")
 _NO_CHANGE = re.compile(
     r"\b(?:no|not|without|neither)(?: \w+){0,3}? (?:differ\w*|chang\w+|effect|affect\w*)\b|\bunchanged\b"

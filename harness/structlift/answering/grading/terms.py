@@ -31,6 +31,7 @@ _WRITTEN_DATE = re.compile(
     rf"(?:\.? +{_DAY})?(?:(?:[.,]| of)? +(\d{{4}})(?!\d))?",
     re.I,
 )
+_HAN_DATE = re.compile(r"(\d{4})年(\d\d?)月(\d\d?)[日号]")
 _ABBREVIATION = re.compile(r"\b(?:(?:[A-Za-z]\.){2,6}|(?:Mrs?|Ms|Dr|St|Fig|vs|approx|al|[A-Z])\.(?= )|[Nn]o\.(?= ?\d))")
 _SIGNED_NAME = re.compile(r"\b([A-Z][A-Z\d]{0,9})(?:([-+])(?![\w+]| ?[$\d])|\$)")  # HER2+ and HK$
 
@@ -47,11 +48,9 @@ class Term(NamedTuple):
 def read_terms(tidied: str) -> list[Term]:
     text = _SIGNED_NAME.sub(_spell_sign, _WRITTEN_DATE.sub(_spell_date, tidied))
     text = _ABBREVIATION.sub(lambda found: found[0].replace(".", "") * (found[0].lower() != "no."), text)
-    if text.isascii():
-        written = tokens(text)
-    else:  # The few known words of scripts without spaces stay whole.
-        parts = _UNSPACED_WORD.split(re.sub(r"(\d{4})年(\d\d?)月(\d\d?)[日号]", r" \1-\2-\3 ", text))
-        written = [token for n, part in enumerate(parts) for token in ([part] if n % 2 else tokens(part))]
+    # The few known words of scripts without spaces stay whole.
+    parts = [text] if text.isascii() else _UNSPACED_WORD.split(_HAN_DATE.sub(r" \1-\2-\3 ", text))
+    written = [token for n, part in enumerate(parts) for token in ([part] if n % 2 else tokens(part))]
     # The padding lets a reader look ahead, or behind the start, without minding the ends.
     words, terms, at = [*map(str.casefold, written), *[""] * 6], list[Term](), 0
     for cased in (n for n, token in enumerate(written) if token in known.CASED):
@@ -80,6 +79,10 @@ def split(terms: list[Term], roles: Container[str]) -> list[range]:
     """The runs of terms between those that have one of `roles`."""
     cuts = [-1, *(at for at, term in enumerate(terms) if term.role in roles), len(terms)]
     return [range(left + 1, right) for left, right in pairwise(cuts) if right > left + 1]
+
+
+def denies(terms: list[Term]) -> bool:
+    return any(term.role == "not" or term.word == "none" for term in terms)
 
 
 def _spell_date(found: re.Match[str]) -> str:

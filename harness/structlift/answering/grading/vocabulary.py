@@ -3,17 +3,13 @@
 from itertools import count
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
 def _table(text: str) -> dict[str, str]:
     """From rows of `meaning: word word;`."""
     rows = (row.strip().partition(": ") for row in text.split(";"))
     return {word: meaning for meaning, _, words in rows for word in words.split()}
 
 
-ARTICLES = _words("a an the")
+ARTICLES = set("a an the".split())
 ROLES = {";": "comma", "\n": "stop"} | _table("""
     filler: a an the is are was were be been being am do does did has have had having will would shall should can ca wo
         could must may might of in on at to for from by with as into about per via that this these those it its they
@@ -26,27 +22,27 @@ ROLES = {";": "comma", "\n": "stop"} | _table("""
     not: not no never neither nor wrong incorrect nicht kein pas не 不 没 沒 未 ない ません ไม่ 아니 아닙 नहीं ليس;
     aside: than unlike versus vs compared instead except followed ahead;
     hedge: maybe perhaps possibly alternatively either candidates possibilities""")
-SYMBOLS = _words("< > = + ≤ ≥ ≠ ^ #")
-PREFIXES = _words("non anti vice deputy sqrt √")  # Each makes the next word or number mean something else.
+SYMBOLS = set("< > = + ≤ ≥ ≠ ^ #".split())
+PREFIXES = set("non anti vice deputy sqrt √".split())  # Each makes the next word or number mean something else.
 _CONTRASTS = """with without, on off, in out, before after, am pm, bc ad, up down, above below, positive negative,
     north south east west, left right, inside outside, internal external, minimum maximum, min max, enable disable,
     open close, include exclude, male female, upper lower, gross net, high low, for against, first last"""
 CONTRASTS = [row.split() for row in _CONTRASTS.split(",")]
-CONCLUDING = _words("so therefore thus hence summary conclusion conclude rounded rounding")
+CONCLUDING = set("so therefore thus hence summary conclusion conclude rounded rounding".split())
 
 DIRECTIONS = _table("""
     up: increase increased increases increasing rise rises rose risen rising grow grows grew grown growth higher greater
         up gain gained raised 增加 增长 上升;
     down: decrease decreased decreases decreasing fall falls fell fallen falling decline declined declines drop drops
         dropped reduce reduced reduces reduction lower lowered down shrank shrunk 减少 下降""")
-MINUS_WORDS = _words("- minus negative 负")
-LOSSES, PROFITS = _words("loss losses lost deficit outflow discount"), _words("income profit earnings surplus")
-BOUNDS = _table(
-    "over: over above more greater least exceed after >; under: under below less fewer most within before <"
-)
-BACKGROUND = _words("from than versus vs compared against including")  # The figure after one is not the answer.
-LABELS = _words("""table figure fig page pages p section chapter note appendix equation passage exhibit item clause step
-    article version v phase type stage class grade part level tier war""")  # The number after one is a name.
+MINUS_WORDS = set("- minus negative 负".split())
+LOSSES = set("loss losses lost deficit outflow discount".split())
+PROFITS = set("income profit earnings surplus".split())
+BOUNDS = _table("""over: over above more greater least exceed after >;
+    under: under below less fewer most within before <""")
+BACKGROUND = set("from than versus vs compared against including".split())  # The figure after one is not the answer.
+LABELS = set("table figure fig page pages p section chapter note appendix equation passage exhibit item clause".split())
+LABELS |= set("step article version v phase type stage class grade part level tier war".split())  # A name follows.
 
 _NUMBERS = """zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen
     seventeen eighteen nineteen, zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh
