@@ -125,7 +125,8 @@ def test_gates_fail_a_build(tmp_path):
         assert command("run", study, "--out", tmp_path / "good", "--fail-below", "fixed=0.9").returncode == 0
         low = command("run", study, "--fail-below", "90%", cwd=tmp_path)
         assert low.returncode == 3 and "closed-book: accuracy 0.000 is below 0.9" in low.stderr
-        gauge_study(tmp_path, answerer=at(server), conditions=["closed-book"], budget=16, passage_size=256)
+        gauge_study(tmp_path, answerer=at(server), conditions=["closed-book"], budget=16)
+        (tmp_path / "docs/d0.md").write_text("It has lost its facts.")
         worse = command("run", study, "--against", tmp_path / "good", cwd=tmp_path)
     assert worse.returncode == 3 and "fixed: accuracy fell" in worse.stderr
     assert "settings.budget: 128 then, 16 now" in worse.stderr

@@ -138,6 +138,7 @@ def test_embeddings_find_a_synonym_and_are_cached(tmp_path, ranker, recall):
         return [1.0, 0.1] if "automobile" in text or "car" in text.split() else [0.1, 1.0]
 
     text = "\n\n".join([*(studies.filler(n) for n in range(9)), "# Costs", "An automobile costs 9.", studies.filler(9)])
+    text = "The price is not the price.\n\n" * 30 + text
     question = {"id": "1", "doc": "d", "question": "car price", "answer": "9", "evidence": "An automobile costs 9."}
     with ScriptedServer(embed=embed) as server:
         study = write_study(
@@ -148,7 +149,7 @@ def test_embeddings_find_a_synonym_and_are_cached(tmp_path, ranker, recall):
 
 
 def test_a_model_picks_sections_from_the_outline(tmp_path):
-    questions = [studies.question(0, 3) | {"id": id, "question": id} for id in ("last", "nonsense")]
+    questions = [studies.question(0, 3) | {"id": id, "question": id, "evidence": studies.filler("0 3 a")} for id in ("last", "nonsense")]
     with ScriptedServer(lambda prompt: "[4]" if "Question: last" in prompt else "no idea") as server:
         settings = {"structures": {"marks": "docs"}, "conditions": ["pick:marks"], "assistant": at(server)}
         result = structlift.run(

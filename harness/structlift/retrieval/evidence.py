@@ -8,8 +8,9 @@ from typing import NamedTuple
 from structlift.model import Document, Question, Span
 from structlift.recovery.anchoring import Locator
 
-# In characters. Were any scrap enough, a context of scattered words would recall every page.
-_ENOUGH_OF_A_PAGE = 200
+# So many characters, or this share of a small context.
+# Were any scrap enough, a context of scattered words would recall every page.
+_ENOUGH_OF_A_PAGE, _ENOUGH_OF_A_CONTEXT = 200, 0.2
 
 
 class _Occurrence(NamedTuple):
@@ -45,13 +46,14 @@ class Evidence:
 
     def recall(self, context: Sequence[Span]) -> float:
         """`context` must not overlap itself."""
+        shown = sum(end - start for start, end in context) if self.by_page else 0
 
         def held(occurrence: _Occurrence) -> float:
             shared = length = 0
             for start, end in occurrence.spans:
                 length += end - start
                 shared += sum([min(end, b) - max(start, a) for a, b in context if a < end and start < b])
-            enough = min(length, _ENOUGH_OF_A_PAGE) if self.by_page else length
+            enough = min(length, _ENOUGH_OF_A_PAGE, _ENOUGH_OF_A_CONTEXT * shown) if self.by_page else length
             return occurrence.found * min(shared / max(enough, 1), 1)
 
         return max(
