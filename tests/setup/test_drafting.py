@@ -75,7 +75,11 @@ def test_each_fault_drops_a_draft(study, reason):
 def test_misquoted_evidence_gives_way_to_the_sentence_that_holds_the_answer(tmp_path):
     text = f"{studies.filler(1, 20)} The weir was rebuilt in 1987. Its keeper left in 19870."
     study = studies.write_study(tmp_path, {"docs/d0.md": text}, [])
-    draft = {"question": "When was work on the rebuilt weir done?", "answer": "1987", "evidence": ["Paragraph 1, line 2"]}
+    draft = {
+        "question": "When was work on the rebuilt weir done?",
+        "answer": "1987",
+        "evidence": ["Paragraph 1, line 2"],
+    }
     with ScriptedServer(lambda prompt: json.dumps(draft) if is_drafting(prompt) else "No idea.") as server:
         structlift_json(*command(study, server, "--per-document", 1))
     assert questions_of(study)[0]["evidence"] == ["The weir was rebuilt in 1987."]

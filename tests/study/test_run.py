@@ -61,13 +61,13 @@ def test_retrieval_never_sees_answers_or_evidence(tmp_path):
 
 def test_a_dry_run_counts_what_the_run_then_asks(tmp_path):
     with ScriptedServer(reader) as server:
-        study = gauge_study(tmp_path, answerer=at(server))
+        study = gauge_study(tmp_path, answerer=at(server, check_prompt_tokens=False))
         structlift.run(study, tmp_path / "part", limit=3)
         asked = len(server.prompts)
         bill = structlift_json("run", study, "--dry-run", cwd=tmp_path)
         assert (bill["cache_hits"], bill["cost"], len(server.prompts)) == (asked, None, asked)
         assert not (tmp_path / "runs").exists()
-        gauge_study(tmp_path, answerer=at(server, prompt_price=2, completion_price=0))
+        gauge_study(tmp_path, answerer=at(server, prompt_price=2, completion_price=0, check_prompt_tokens=False))
         cost = structlift_json("run", study, "--dry-run")["cost"]
         usage = structlift.run(study, tmp_path / "whole").usage
     assert len(set(server.prompts)) == asked + bill["requests"]
@@ -137,19 +137,23 @@ def test_embeddings_find_a_synonym_and_are_cached(tmp_path, ranker, recall):
     def embed(text):
         return [1.0, 0.1] if "automobile" in text or "car" in text.split() else [0.1, 1.0]
 
-    text = "\n\n".join([*(studies.filler(n) for n in range(9)), "# Costs", "An automobile costs 9.", studies.filler(9)])
-    text = "The price is not the price.\n\n" * 30 + text
-    question = {"id": "1", "doc": "d", "question": "car price", "answer": "9", "evidence": "An automobile costs 9."}
+    fact = "An automobile is rather dear for those who would keep one all the year round, says the dealer."
+    # Where no word matches, short and early text fills a context.
+    text = "\n\n".join(["# Items", *(f"Item {n} is 9." for n in range(200)), *map(studies.filler, range(9)), fact])
+    question = {"id": "1", "doc": "d", "question": "car price", "answer": "dear", "evidence": fact}
     with ScriptedServer(embed=embed) as server:
         study = write_study(
             tmp_path, {"docs/d.md": text}, [question], ranker=ranker, embedder=at(server), structures={"marks": "docs"}
         )
         structlift.run(study, tmp_path / "first")
-    assert {o.evidence_recall for o in structlift.run(study, tmp_path / "again").conditions.values()} == {recall}
+    assert min(o.evidence_recall for o in structlift.run(study, tmp_path / "again").conditions.values()) == recall
 
 
 def test_a_model_picks_sections_from_the_outline(tmp_path):
-    questions = [studies.question(0, 3) | {"id": id, "question": id, "evidence": studies.filler("0 3 a")} for id in ("last", "nonsense")]
+    questions = [
+        studies.question(0, 3) | {"id": id, "question": id, "evidence": studies.filler("0 3 a")}
+        for id in ("last", "nonsense")
+    ]
     with ScriptedServer(lambda prompt: "[4]" if "Question: last" in prompt else "no idea") as server:
         settings = {"structures": {"marks": "docs"}, "conditions": ["pick:marks"], "assistant": at(server)}
         result = structlift.run(

@@ -56,8 +56,8 @@ def gauge_study(folder, documents=3, sections=4, **settings):
 
 def reader(prompt):
     """A model that answers right exactly when the fact is in its prompt."""
-    asked = re.findall(r"What is the (\w+) reading", prompt)[-1]
-    found = re.search(rf"The {asked} reading is (\d+)", prompt)
+    asked = re.findall(r"What is the (\w+) reading", prompt)
+    found = asked and re.search(rf"The {asked[-1]} reading is (\d+)", prompt)
     return found[1] if found else "unanswerable"
 
 

@@ -8,6 +8,7 @@ from structlift.answering.grading import assess
 from structlift.answering.judge import judge_prompt
 from structlift.llm import Model
 from structlift.llm.costs import Bound, CostBound, most_tokens
+from structlift.retrieval.packing import render
 from structlift.retrieval.tokens import count_tokens
 from structlift.study.asking import Prompts
 from structlift.study.rows import Row
@@ -60,7 +61,7 @@ def estimate(study: Study, runner: Runner) -> CostEstimate:
         seen.add((model, *(sha256(text.encode()).digest() for text in texts)))
         return len(seen) > count
 
-    def add_judging(row: Row, model: Model, prompt: str) -> None:
+    def add_judging(row: Row, model: Model, prompt: str, context: str) -> None:
         assert judge and rejudging
         frame = judge_prompt(template, row.question, "", row.answers)
         if not is_new(model, prompt, frame):
@@ -73,7 +74,7 @@ def estimate(study: Study, runner: Runner) -> CostEstimate:
             )
         if reply is None:
             expected.most_judge_requests += 1
-        elif reply.ok and not assess(reply.text, row.answers, question=row.question).sure:
+        elif reply.ok and not assess(reply.text, row.answers, question=row.question, context=context).sure:
             asked = judge_prompt(template, row.question, reply.text, row.answers)
             expected.most_judge_requests += is_new(judge, asked) and not bounds[judge].add(asked)
 
@@ -85,7 +86,7 @@ def estimate(study: Study, runner: Runner) -> CostEstimate:
                 expected.prompts += 1
                 prompt = prompts.of(row, condition, searched)
                 if judge:
-                    add_judging(row, model, prompt)
+                    add_judging(row, model, prompt, render(searched.texts[row.text], row.context))
                 if not is_new(model, prompt):
                     continue
                 if bounds[model].add(prompt):
