@@ -18,10 +18,14 @@ class Timing(NamedTuple):
 
 
 def time_command(name: str, *arguments: object, folder: Path | None = None) -> Timing:
-    """Bytecode may be written, so after one run a command starts as it does when installed."""
+    """Bytecode may be written, so after one run a command starts as it does when installed.
+
+    Each run has an empty cache, or a repeat would skip reading, recovering and searching.
+    """
     environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
     command = [Path(sysconfig.get_path("scripts"), name), *map(str, arguments)]
-    with tempfile.TemporaryFile("w+") as output:
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryDirectory() as cache:
+        environment["STRUCTLIFT_CACHE_DIR"] = cache
         started = time.perf_counter()
         with subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output) as process:
             _, status, usage = os.wait4(process.pid, 0)

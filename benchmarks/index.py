@@ -1,7 +1,6 @@
 """`Index` and `structlift chunks` beside the usual pipelines, and the memory of a study of 10,000 pages."""
 
 import json
-import os
 import tempfile
 import time
 from collections.abc import Callable
@@ -66,7 +65,6 @@ def chunking(folder: Path) -> list[object]:
             documents
         )
 
-    os.environ["STRUCTLIFT_CACHE_DIR"] = str(folder.with_name("cache"))  # Nothing has been read before.
     command = time_command("structlift", "chunks", folder, "--out", folder.with_name("chunks.jsonl"))
     return [command.cpu, *(best_seconds(work, 1, time.process_time) for work in (llama_index, lambda: split(folder)))]
 

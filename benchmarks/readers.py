@@ -1,10 +1,13 @@
 """Each JSON reader beside bare JSON parsing, and listing a large folder beside walking it."""
 
 import json
+import math
 import os
 import tempfile
 import time
+from importlib import import_module
 from pathlib import Path
+from unittest.mock import patch
 
 import orjson
 
@@ -24,7 +27,8 @@ def format_row(folder: Path) -> tuple[object, ...]:
     files = [path for path in sorted(folder.iterdir()) if path.suffix in {".json", ".jsonl"} or path.is_dir()]
     entries = [entry for path in files if "unclosed" not in path.name for entry in catalogue(path).values()]
     paths = [path for entry in entries for path in entry.paths]
-    ours = cpu_seconds(lambda: [entry.load() and None for entry in entries])
+    with patch.object(import_module(catalogue.__module__), "WORTH_REMEMBERING_BYTES", math.inf):  # A first reading.
+        ours = cpu_seconds(lambda: [entry.load() and None for entry in entries])
     standard = cpu_seconds(lambda: [json.loads(path.read_bytes()) and None for path in paths])
     fastest = cpu_seconds(lambda: [orjson.loads(path.read_bytes()) and None for path in paths])
     megabytes = sum(entry.size for entry in entries) / 1e6

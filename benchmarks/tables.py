@@ -78,7 +78,8 @@ def milliseconds(score: Callable[[str, str], float], tables: tuple[str, str], re
 def main() -> None:
     docling, more = docling_teds(), partial(table_teds, protocol="more")
     large = [["10,000, " + ("misread" if alike else "unrelated"), pair(1000, 10, alike)] for alike in (True, False)]
-    more(*pair(10, 5, True))
+    for scorer in (table_teds, more):  # These calls do the imports.
+        scorer(*pair(100, 10, True))
     print_table(
         "TEDS of large tables",
         ["Cells", "`strict`, ms", "`more`, ms", "Peak memory of the process, MB"],
