@@ -1,8 +1,7 @@
 """What a hit brings with it: the labels and notes of its table or figure, or the rest of its split paragraph."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from structlift.retrieval.bm25 import Scores
 from structlift.retrieval.passages import Passages, Unit
@@ -12,12 +11,8 @@ _LABELS_SHARE, _NOTES_SHARE = 0.15, 0.08
 _LEAST_ALLOWANCE = 32  # tokens
 
 
-class Placed(NamedTuple):
-    """A passage is shown where passage `beside` stands, at `place` among the others shown there."""
-
-    passage: int
-    beside: int
-    place: int
+# A passage, the passage that it is shown beside, and its place among the others shown there.
+Placed = tuple[int, int, int]
 
 
 @dataclass
@@ -45,26 +40,30 @@ class Companions:
             self._partners.setdefault(first, []).append(second)
             self._partners.setdefault(second, []).append(first)
 
-    def of(self, hit: int, scores: Scores, taken: Container[int], allowance: Allowance) -> Iterator[Placed]:
+    def of(self, hit: int, scores: Scores, taken: Container[int], allowance: Allowance) -> Iterable[Placed]:
         """The hit, then what it brings that is not yet `taken`, most needed first."""
-        if hit not in self._units:
-            yield from (Placed(one, one, 0) for one in (hit, *self._partners.get(hit, ())) if one not in taken)
-            return
+        if hit in self._units:
+            return self._with_unit(hit, scores, taken, allowance)
+        if hit in self._partners:
+            return ((one, one, 0) for one in (hit, *self._partners[hit]) if one not in taken)
+        return ((hit, hit, 0),)
+
+    def _with_unit(self, hit: int, scores: Scores, taken: Container[int], allowance: Allowance) -> Iterator[Placed]:
         units = self._units[hit]
         unit = units[0] if len(units) == 1 else max(units, key=lambda unit: scores[unit.members].max())
         beside, marked = (unit.header or unit.body or unit.members)[0], self._rows_by_note(unit)
         candidates = [hit] if hit in unit.body else marked.get(hit) or unit.body
         rows = [max(candidates, key=scores.item)] if candidates else []
-        yield Placed(hit, beside, unit.places[hit])
+        yield hit, beside, unit.places[hit]
         for label in (*unit.header, *unit.caption, *rows):
             if label not in taken and allowance.labels > 0:
                 allowance.labels -= self._costs[label]
-                yield Placed(label, beside, unit.places[label])
+                yield label, beside, unit.places[label]
         for note in unit.footer:
             concerns_the_row = note not in marked or rows[0] in marked[note]
             if concerns_the_row and note not in taken and self._costs[note] <= allowance.notes:
                 allowance.notes -= self._costs[note]
-                yield Placed(note, beside, unit.places[note])
+                yield note, beside, unit.places[note]
 
     def _rows_by_note(self, unit: Unit) -> dict[int, list[int]]:
         """For each note that concerns only some rows of a table, those that carry its mark."""

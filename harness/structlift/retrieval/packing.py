@@ -65,22 +65,22 @@ class Packer:
         spans, section_of, title_costs = self._passages.spans, self._passages.section_of, self._headings.costs
         taken: _Taken = {}
         shown: set[int] = set()
-        left, allowance = budget, Allowance.of(budget)
+        left, allowance, path_budget = budget, Allowance.of(budget), _PATH_SHARE * budget
         for hit in ranked:
             if hit in taken:
                 continue
             for passage, beside, place in self._companions.of(hit, scores, taken, allowance):
-                new = [
-                    heading for heading in self._path(section_of[beside], _PATH_SHARE * budget) if heading not in shown
-                ]
-                room = left - sum([title_costs[heading] for heading in new])
+                room, path = left, self._path(section_of[beside], path_budget)
+                for heading in path:
+                    if heading not in shown:
+                        room -= title_costs[heading]
                 span, cost = spans[passage], self._costs[passage]
                 cut = cost > room
                 if cut:
                     span, cost = self._counter.head(span, room)
                 if not cut or cost >= (SHORTEST_CUT if taken else 1):
                     taken[passage] = (beside, place, span)
-                    shown.update(new)
+                    shown.update(path)
                     left = room - cost
                 if cut or not left:
                     return taken, budget - left
