@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from structlift import StructliftError
-from structlift.llm import ModelSettings, open_model, weights
+from structlift.llm import ModelSettings, checkpoints, open_model, weights
 from structlift.llm.embedded import T5
 
 CONTEXT = "The Elm Bridge opened in 1931. Ada Brandt designed it. It is 420 metres long and crosses the river Tane."
@@ -94,7 +94,7 @@ def test_a_failed_download_says_what_else_to_do(cache, monkeypatch, tmp_path):
     def offline(*arguments, **options):
         raise ConnectionError("no route")
 
-    monkeypatch.setattr(weights, "user_cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(checkpoints, "user_cache_folder", lambda: tmp_path)
     monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
     with (
         open_model(ModelSettings(), cache) as model,
@@ -112,8 +112,8 @@ def test_a_broken_conversion_leaves_no_model_and_rivals_convert_once(monkeypatch
         if len(conversions) == 1:
             raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(weights, "user_cache_folder", lambda: tmp_path)
-    monkeypatch.setattr(weights, "_download", str)
+    monkeypatch.setattr(checkpoints, "user_cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(checkpoints.Checkpoint, "download", staticmethod(str))
     monkeypatch.setattr(weights, "_convert", convert)
     with pytest.raises(StructliftError, match="No space left"):
         weights.model_folder()

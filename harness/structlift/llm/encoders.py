@@ -3,7 +3,7 @@
 import os
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,20 @@ import orjson
 from numpy.typing import NDArray
 
 from structlift.errors import StructliftError
-from structlift.llm.encoders_weights import Checkpoint, encoder_folder
+from structlift.llm.checkpoints import Checkpoint
+from structlift.llm.encoders_weights import encoder_folder
 from structlift.remembering import remembered
 
 Floats = NDArray[np.float32]
 
-EMBEDDER = Checkpoint("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
-CROSS_ENCODER = Checkpoint("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a")
+_minilm = partial(
+    Checkpoint,
+    download_size="90 MB",
+    stored_size="25 MB",
+    instead="Or search with `ranker: bm25`, which needs no model.",
+)
+EMBEDDER = _minilm("sentence-transformers/all-MiniLM-L6-v2", "1110a243fdf4706b3f48f1d95db1a4f5529b4d41")
+CROSS_ENCODER = _minilm("cross-encoder/ms-marco-MiniLM-L6-v2", "233902d25c440f23af6f7d6e94d2946bac0bee0a")
 
 _DIMENSIONS = 384
 _LONGEST_INPUT = 256  # tokens, as the embedder was trained

@@ -1,56 +1,21 @@
 """Fetch a small BERT and convert it for CTranslate2, whose own converter would need torch."""
 
-import logging
 import shutil
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import orjson
-from filelock import FileLock
 
-from structlift.errors import StructliftError
-from structlift.llm.cache import user_cache_folder
+from structlift.llm.checkpoints import Checkpoint
 
 _FORMAT = 1
-_INSTEAD = "Or search with `ranker: bm25`, which needs no model."
-
-log = logging.getLogger(__name__)
-
-
-class Checkpoint(NamedTuple):
-    name: str
-    revision: str
 
 
 def encoder_folder(checkpoint: Checkpoint) -> Path:
-    """The converted model, built on first use. A folder with this name is always complete."""
-    folder = user_cache_folder() / "models" / f"{Path(checkpoint.name).name}-{checkpoint.revision[:8]}-int8-v{_FORMAT}"
-    if folder.is_dir():
-        return folder
-    try:
-        (draft := folder.with_suffix(".draft")).parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_suffix(".lock")):
-            if not folder.is_dir():
-                log.warning("Preparing %s: a download of 90 MB, needed once.", checkpoint.name)
-                draft.mkdir(exist_ok=True)
-                _convert(lambda file: _download(checkpoint, file), draft)
-                draft.rename(folder)
-    except OSError as error:
-        cause = f"{checkpoint.name} cannot be stored in {folder.parent}: {error.strerror or error}"
-        raise StructliftError(f"{cause}. It needs 25 MB there. {_INSTEAD}") from None
-    return folder
-
-
-def _download(checkpoint: Checkpoint, file: str) -> Path:
-    from huggingface_hub import hf_hub_download
-
-    try:
-        return Path(hf_hub_download(checkpoint.name, file, revision=checkpoint.revision))
-    except Exception as error:  # The hub's client raises the errors of whichever transport it uses.
-        cause = f"{checkpoint.name} could not be downloaded from Hugging Face: {' '.join(str(error).split())}"
-        raise StructliftError(f"{cause} Check the connection and the disk, then run again. {_INSTEAD}") from None
+    return checkpoint.converted(_FORMAT, partial(_convert, checkpoint.download))
 
 
 def _convert(fetch: Callable[[str], Path], folder: Path) -> None:

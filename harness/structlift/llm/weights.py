@@ -1,53 +1,26 @@
 """Fetch the embedded model and convert it for CTranslate2, whose own converter would need torch."""
 
-import logging
 import shutil
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import orjson
-from filelock import FileLock
 
-from structlift.errors import StructliftError
-from structlift.llm.cache import user_cache_folder
+from structlift.llm.checkpoints import Checkpoint
 from structlift.llm.settings import EMBEDDED_MODEL, EMBEDDED_REVISION
 
 _FORMAT = 1
 _INSTEAD = "Or answer with --endpoint, or measure retrieval alone with --answerer none."
-
-log = logging.getLogger(__name__)
+_CHECKPOINT = Checkpoint(EMBEDDED_MODEL, EMBEDDED_REVISION, "1 GB", "250 MB", _INSTEAD)
 
 
 def model_folder() -> Path:
-    """The converted model, built on first use. A folder with this name is always complete."""
-    folder = user_cache_folder() / "models" / f"flan-t5-base-{EMBEDDED_REVISION[:8]}-int8-v{_FORMAT}"
-    if folder.is_dir():
-        return folder
-    draft = folder.with_suffix(".draft")
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder.with_suffix(".lock")):
-            if not folder.is_dir():
-                log.warning("Preparing the embedded model, %s: a download of 1 GB, needed once.", EMBEDDED_MODEL)
-                sources = [_download(name) for name in ("config.json", "tokenizer.json", "model.safetensors")]
-                draft.mkdir(exist_ok=True)
-                _convert(sources[0], sources[1], sources[2], draft)
-                draft.rename(folder)
-    except OSError as error:
-        cause = f"The embedded model cannot be stored in {folder.parent}: {error.strerror or error}"
-        raise StructliftError(f"{cause}. It needs 250 MB there. {_INSTEAD}") from None
-    return folder
+    def convert(folder: Path) -> None:
+        config, tokenizer, weights = map(_CHECKPOINT.download, ("config.json", "tokenizer.json", "model.safetensors"))
+        _convert(config, tokenizer, weights, folder)
 
-
-def _download(name: str) -> Path:
-    from huggingface_hub import hf_hub_download
-
-    try:
-        return Path(hf_hub_download(EMBEDDED_MODEL, name, revision=EMBEDDED_REVISION))
-    except Exception as error:  # The hub's client raises the errors of whichever transport it uses.
-        cause = f"{EMBEDDED_MODEL} could not be downloaded from Hugging Face: {' '.join(str(error).split())}"
-        raise StructliftError(f"{cause} Check the connection and the disk, then run again. {_INSTEAD}") from None
+    return _CHECKPOINT.converted(_FORMAT, convert)
 
 
 def _convert(config_file: Path, tokenizer_file: Path, weights_file: Path, folder: Path) -> None:

@@ -10,7 +10,7 @@ from typing import Any, get_args
 import orjson
 
 from structlift.llm import encoders
-from structlift.llm.encoders_weights import Checkpoint
+from structlift.llm.checkpoints import Checkpoint
 from structlift.readers import Entry
 from structlift.remembering import file_digest
 from structlift.study.inputs import Case
