@@ -4,17 +4,16 @@ from collections.abc import Mapping
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Any, get_args
+from typing import Any
 
 from structlift.errors import StructliftError
 from structlift.llm import Model, open_model
 from structlift.model import Overlay
 from structlift.parsing import parse_documents
-from structlift.recovery.damage import Part
 from structlift.retrieval.index import Index
 from structlift.retrieval.index_file import IndexSettings
 from structlift.retrieval.sources import Location, Source
-from structlift.study.conditions import Condition, Held, parse_condition
+from structlift.study.conditions import ALL_HELD, Condition, parse_condition
 from structlift.study.inputs import Case, find_cases, with_parsed
 from structlift.study.settings import Study, load_study
 from structlift.study.workbench import Workbench
@@ -26,8 +25,7 @@ def index_from_study(
 ) -> Index:
     """All the study's documents, with the text, structure and settings of `condition`, such as `parser:mineru`."""
     settings = validate(Study, study, "the study") if isinstance(study, Mapping) else load_study(Path(study))
-    everything: set[Held] = {*get_args(Part), "parsed"}
-    chosen = parse_condition(condition.replace(" ", ""), settings, dict.fromkeys(settings.structures, everything))
+    chosen = parse_condition(condition.replace(" ", ""), settings, dict.fromkeys(settings.structures, ALL_HELD))
     if chosen.mode != "search" or chosen.is_control:
         kinds = "`fixed`, `toc`, `relations` or `parser`"
         raise StructliftError(f"An index cannot be made of {condition!r}. Choose a {kinds} condition.")
@@ -65,5 +63,5 @@ def _source(study: Study, condition: Condition, model: Model | None, case: Case)
     # In a study such a document counts against the parser; an index would lack it unnoticed.
     if failures := [*bench.failures.values(), *(parsed.failure for parsed in case.parsed.values() if parsed.failure)]:
         raise StructliftError(f"{case.document.id} cannot be indexed under {condition.name}: {failures[0]}")
-    overlay = Overlay(outline.sections, links.relations, links.joins)
+    overlay = outline.with_links_of(links)
     return Source.of(case.document.id, bench.text(condition.text), overlay)

@@ -2,7 +2,7 @@
 
 from structlift.model.builder import DocumentBuilder
 from structlift.model.document import Block, Document, Kind, Style
-from structlift.model.geometry import Box, Span, iou
+from structlift.model.geometry import Box, Span, around, iou
 from structlift.model.overlay import Overlay, Relation, Section
 from structlift.model.question import UNANSWERABLE, Question
 from structlift.model.structure import (
@@ -38,6 +38,7 @@ __all__ = [
     "Span",
     "Structure",
     "Style",
+    "around",
     "iou",
     "parents",
 ]

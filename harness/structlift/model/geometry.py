@@ -1,5 +1,6 @@
 """Places: in a text, and on a page."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 
@@ -26,6 +27,11 @@ def on_page(box: Box) -> Box | None:
         return None
     left, top, right, bottom = (min(max(edge, 0), 1000) for edge in box)
     return min(left, right), min(top, bottom), max(left, right), max(top, bottom)
+
+
+def around(boxes: Iterable[Box]) -> Box:
+    left, top, right, bottom = zip(*boxes, strict=True)
+    return min(left), min(top), max(right), max(bottom)
 
 
 def iou(a: Box, b: Box) -> float:

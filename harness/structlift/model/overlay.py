@@ -40,3 +40,6 @@ class Overlay:
     sections: tuple[Section, ...] | None = None
     relations: tuple[Relation, ...] | None = None
     joins: tuple[tuple[Span, Span], ...] = ()
+
+    def with_links_of(self, other: "Overlay") -> "Overlay":
+        return Overlay(self.sections, other.relations, other.joins)

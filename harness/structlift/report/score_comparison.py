@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from structlift.report.phrases import joined
 from structlift.report.table import Cell, Column, Table, counted, score, words
 from structlift.scoring.collection.result import FORMAT, MAIN_SCORES, Scores
 from structlift.study.statistics import Difference, Values, estimate_difference
@@ -48,7 +49,7 @@ class Comparison:
             behind = {parser for parser, gap in gaps.items() if gap.significant and gap.value < 0}
             close = [parser for parser in values if parser != leader and parser not in behind]
             if tied[1:]:
-                yield f"In {part}, {', '.join(tied[:-1])} and {tied[-1]} tie at {values[leader]:.3f}."
+                yield f"In {part}, {joined(tied)} tie at {values[leader]:.3f}."
             elif len(values) == 1:
                 yield f"Only {leader} has a score for {part}."
             elif close:

@@ -100,8 +100,8 @@ def _source(choice: str, job: tuple[Entry, Entry | None]) -> Source:
         overlay = _laid(entry.structure() if len(entry.paths) > 1 else document.structure, document)
         if choice == AUTO and (not overlay.sections or overlay.relations is None):
             recovered = recover_by_rules(document)
-            links = recovered if overlay.relations is None else overlay
-            overlay = Overlay(overlay.sections or recovered.sections, links.relations, links.joins)
+            outline = overlay if overlay.sections else recovered
+            overlay = outline.with_links_of(recovered if overlay.relations is None else overlay)
     return Source.of(entry.id, document, overlay)
 
 

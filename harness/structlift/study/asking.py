@@ -39,7 +39,7 @@ def answer(
 
     def ask(rows: list[Row], searched: Searched) -> Waiting:
         asked = zip(rows, conditions, models, strict=True)
-        replies = [(r, model.submit(prompts.of(r, c, searched))) for r, c, model in asked if model and _is_open(r)]
+        replies = [(r, model.submit(prompts.of(r, c, searched))) for r, c, model in asked if model and r.awaits_answer]
         return searched, rows, replies
 
     def grade_and_refer(searched: Searched, rows: list[Row], replies: list[tuple[Row, Future[Reply]]]) -> Waiting:
@@ -56,10 +56,6 @@ def answer(
         for row, verdict in verdicts:
             _apply_verdict(row, verdict.result())
         yield searched, rows
-
-
-def _is_open(row: Row) -> bool:
-    return not row.failed and row.correct is None
 
 
 def _held_back(items: Iterable[Waiting], most: int) -> Iterator[Waiting]:

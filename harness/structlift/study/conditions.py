@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from typing import Literal, cast
+from typing import Literal, cast, get_args
 
 from structlift.errors import StructliftError, suggest
 from structlift.llm import ModelSettings
@@ -16,6 +16,7 @@ Mode = Literal["search", "pick", "plain", "pipeline", "closed-book", "gold-evide
 # What a source holds. A parser's output is `parsed`: a text that can be searched with its own structure.
 Held = Part | Literal["parsed"]
 Parts = Mapping[str, Collection[Held]]
+ALL_HELD: frozenset[Held] = frozenset({*get_args(Part), "parsed"})
 
 SHARED = ""
 BASELINE = "fixed"

@@ -61,7 +61,7 @@ def estimate(study: Study, runner: Runner) -> CostEstimate:
         seen.add((model, *(sha256(text.encode()).digest() for text in texts)))
         return len(seen) > count
 
-    def add_judging(row: Row, model: Model, prompt: str, context: str) -> None:
+    def add_judging(row: Row, model: Model, prompt: str, text: str) -> None:
         assert judge and rejudging
         frame = judge_prompt(template, row.question, "", row.answers)
         if not is_new(model, prompt, frame):
@@ -74,19 +74,22 @@ def estimate(study: Study, runner: Runner) -> CostEstimate:
             )
         if reply is None:
             expected.most_judge_requests += 1
-        elif reply.ok and not assess(reply.text, row.answers, question=row.question, context=context).sure:
+        elif (
+            reply.ok
+            and not assess(reply.text, row.answers, question=row.question, context=render(text, row.context)).sure
+        ):
             asked = judge_prompt(template, row.question, reply.text, row.answers)
             expected.most_judge_requests += is_new(judge, asked) and not bounds[judge].add(asked)
 
     for searched in runner.searched():
         for rows in searched.rows:
             for row, condition, model in zip(rows, runner.conditions, models, strict=True):
-                if model is None or row.failed or row.correct is not None:
+                if model is None or not row.awaits_answer:
                     continue
                 expected.prompts += 1
                 prompt = prompts.of(row, condition, searched)
                 if judge:
-                    add_judging(row, model, prompt, render(searched.texts[row.text], row.context))
+                    add_judging(row, model, prompt, searched.texts[row.text])
                 if not is_new(model, prompt):
                     continue
                 if bounds[model].add(prompt):

@@ -1,6 +1,7 @@
-"""Which documents hold the evidence of questions that name none."""
+"""Which documents a question is on: those that it names, or else those that hold its evidence."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,25 @@ from numpy.typing import NDArray
 
 from structlift.errors import InputError
 from structlift.model import Question
-from structlift.readers import Entry
+from structlift.readers import Entry, pair_ids
 from structlift.text.folding import codes_of, fold, fold_with_offsets
 from structlift.text.grams import gram_hashes
 
 # A quotation is sought as a sample of its runs of letters, since another reader's copy of it differs here and there.
 _RUN_LETTERS, _MOST_RUNS, _LEAST_SHARE = 12, 40, 0.6
+
+
+def with_documents(questions: Sequence[Question], documents: Mapping[str, Entry]) -> list[Question]:
+    """With each document's id as the study has it. A question that names none gets those that hold its evidence."""
+    ids = pair_ids((doc for question in questions for doc in (question.doc, *question.other_docs) if doc), documents)
+    homes = iter(find_homes([question for question in questions if not question.doc], documents))
+
+    def placed(question: Question) -> Question:
+        named = (question.doc, *question.other_docs) if question.doc else next(homes) or ("",)
+        doc, *others = dict.fromkeys(ids.get(doc, doc) for doc in named)
+        return replace(question, doc=doc, other_docs=tuple(others))
+
+    return list(map(placed, questions))
 
 
 def find_homes(questions: Sequence[Question], documents: Mapping[str, Entry]) -> list[tuple[str, ...]]:

@@ -11,7 +11,7 @@ from structlift.model import LabelledBy, Question, Structure
 from structlift.parsing import Parsed, sources_in
 from structlift.parsing.settings import ParserSettings
 from structlift.readers import Entry, catalogue, pair_ids, read_questions, skipped_files, skipped_notice
-from structlift.study.homes import find_homes
+from structlift.study.homes import with_documents
 from structlift.study.settings import Source, Study
 
 Say = Callable[[str], None]
@@ -74,7 +74,8 @@ def select_cases(study: Study, limit: int | None, say: Say) -> list[Case]:
         say(f"Some files were {skipped_notice(skipped)}")
     if not study.questions.exists():
         raise InputError(study.questions, "no such file. Correct `questions`, or run `structlift draft-questions`")
-    questions = _usable(_with_documents(read_questions(study.questions), cases), study, cases, say)
+    documents = {id: case.document for id, case in cases.items()}
+    questions = _usable(with_documents(read_questions(study.questions), documents), study, cases, say)
     if study.verified_only:
         questions = _verified(questions, study, cases, say)
     if not questions:
@@ -118,20 +119,6 @@ def labeller(source: Source, entry: Entry, structure: Structure) -> LabelledBy:
 
 def _entries_of(id: str, sources: Mapping[str, Mapping[str, Entry]]) -> dict[str, Entry]:
     return {name: entries[id] for name, entries in sources.items() if id in entries}
-
-
-def _with_documents(questions: list[Question], cases: Mapping[str, Case]) -> list[Question]:
-    """With each document's id as the study has it. A question that names none gets those that hold its evidence."""
-    ids = pair_ids((doc for question in questions for doc in (question.doc, *question.other_docs) if doc), cases)
-    homeless = [question for question in questions if not question.doc]
-    homes = iter(find_homes(homeless, {id: case.document for id, case in cases.items()}))
-
-    def placed(question: Question) -> Question:
-        named = (question.doc, *question.other_docs) if question.doc else next(homes) or ("",)
-        doc, *others = dict.fromkeys(ids.get(doc, doc) for doc in named)
-        return replace(question, doc=doc, other_docs=tuple(others))
-
-    return list(map(placed, questions))
 
 
 def _usable(questions: list[Question], study: Study, cases: Mapping[str, Case], say: Say) -> list[Question]:

@@ -50,3 +50,7 @@ class Row:
     @property
     def failed(self) -> bool:
         return is_incomplete(self.status)
+
+    @property
+    def awaits_answer(self) -> bool:
+        return not self.failed and self.correct is None

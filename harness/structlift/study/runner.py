@@ -7,13 +7,12 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Self, TypeVar, get_args
+from typing import Self, TypeVar
 
 from structlift.answering.picking import Picker
 from structlift.errors import InputError, StructliftError
 from structlift.llm import Model, ModelSettings, encoders, open_model
 from structlift.parallel import map_documents
-from structlift.recovery.damage import Part
 from structlift.remembering import is_remembered
 from structlift.retrieval.languages import check_language
 from structlift.retrieval.matching import Embed
@@ -22,7 +21,7 @@ from structlift.study.ablation import plan_ablation
 from structlift.study.asking import answer
 from structlift.study.blame import Blamer
 from structlift.study.collection import as_collection
-from structlift.study.conditions import Condition, Held, Parts, plan_conditions
+from structlift.study.conditions import ALL_HELD, Condition, Parts, plan_conditions
 from structlift.study.folder import RunWriter
 from structlift.study.inputs import Case, Say
 from structlift.study.passes import Key, prepare_packed, preparing_key, search_packed, searching_key
@@ -67,8 +66,7 @@ class Runner:
         self.models: dict[str, Model] = {}
         check_language(study.language)
         # Which parts a structure has is known only after the survey, so it prepares for any.
-        everything: set[Held] = {*get_args(Part), "parsed"}
-        possible = (everything, everything - {"text"})
+        possible = (ALL_HELD, ALL_HELD - {"text"})
         self.conditions = [c for parts in possible for c in self._plan(dict.fromkeys(study.structures, parts))]
         self._require_models()
         self._pipelines = None if options.offline else open_pipelines(study, cases, options.say)

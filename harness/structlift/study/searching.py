@@ -110,7 +110,7 @@ class _Searching:
         bare = self._corpus.members.bare() if self._corpus.is_collection else Overlay()
         outline = self.text.overlays[condition.outline] if condition.outline else bare
         links = self.text.overlays[condition.links] if condition.links else Overlay()
-        return Overlay(outline.sections, links.relations, links.joins)
+        return outline.with_links_of(links)
 
     def _gold(self, evidence: Sequence[Span], budget: int) -> Context:
         corpus = self._corpus

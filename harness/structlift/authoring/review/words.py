@@ -7,7 +7,7 @@ from rapidfuzz import fuzz
 from rapidfuzz.distance import Levenshtein
 
 from structlift.authoring.review.placing import Item
-from structlift.model import Box
+from structlift.model import Box, around
 from structlift.text.folding import codes_of, fold, fold_with_offsets, margins
 
 _LEAST_ALIKE = 70
@@ -111,5 +111,4 @@ def _box(lines: Sequence[Item], number: int, page: int, words: list[Item]) -> Bo
     boxes = [word["box"] for word in words if word["line"] == number]
     if (own and is_whole_block) or not boxes:
         return own
-    left, top, right, bottom = zip(*boxes, strict=True)
-    return min(left), min(top), max(right), max(bottom)
+    return around(boxes)

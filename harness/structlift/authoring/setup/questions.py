@@ -6,10 +6,10 @@ from pathlib import Path
 
 from structlift.errors import InputError
 from structlift.model import Question
-from structlift.readers import Entry, pair_ids, read_questions
+from structlift.readers import Entry, read_questions
 from structlift.readers.files import head_of
 from structlift.readers.strays import MANY_DOCUMENTS, holds_questions
-from structlift.study.homes import find_homes
+from structlift.study.homes import with_documents
 
 _SUFFIXES = {".json", ".jsonl", ".csv", ".tsv", ".xlsx"}
 
@@ -53,9 +53,8 @@ def choose_questions(
         except InputError as error:
             notes.append(f"These questions cannot be used: {error}")
             continue
-        placed = [
-            (q, docs) for q, docs in zip(questions, _homes(questions, documents), strict=True) if docs is not None
-        ]
+        homes = ((q, {q.doc, *q.other_docs} - {""}) for q in with_documents(questions, documents))
+        placed = [(q, docs) for q, docs in homes if docs <= documents.keys()]
         of_collection = sum(len(docs) != 1 for _, docs in placed) > len(placed) / 2
         have_answers = sum(_is_answered(question) for question, _ in placed) > len(placed) / 2
         usable = [
@@ -69,16 +68,6 @@ def choose_questions(
                 Questions(file, len(usable), len(questions) - len(usable), of_collection, have_answers),
             )
     return chosen
-
-
-def _homes(questions: list[Question], documents: Mapping[str, Entry]) -> Iterable[set[str] | None]:
-    """Each question's documents, as a run will find them, or None if one is absent."""
-    ids = pair_ids((doc for question in questions for doc in (question.doc, *question.other_docs) if doc), documents)
-    by_evidence = iter(find_homes([question for question in questions if not question.doc], documents))
-    for question in questions:
-        named = (question.doc, *question.other_docs) if question.doc else next(by_evidence)
-        docs = {ids.get(doc, doc) for doc in named}
-        yield docs if docs <= documents.keys() else None
 
 
 def _is_answered(question: Question) -> bool:

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from structlift.model import Box, Style
-from structlift.readers.pdf.frame import around
+from structlift.model import Box, Style, around
 from structlift.readers.pdf.runs import Run
 from structlift.text.typography import off_the_line
 

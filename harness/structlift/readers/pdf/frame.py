@@ -1,6 +1,5 @@
 """Places on a page: from PDF's coordinates to those in which its text is read, and on to a block's box."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from pypdfium2 import PdfiumError
@@ -49,11 +48,6 @@ class Frame:
         for _ in range(self.extra_turns):
             left, top, right, bottom = top, round(1000 - right, 1), bottom, round(1000 - left, 1)
         return left, top, right, bottom
-
-
-def around(boxes: Iterable[Box]) -> Box:
-    left, top, right, bottom = zip(*boxes, strict=True)
-    return min(left), min(top), max(right), max(bottom)
 
 
 def area(box: Box) -> float:

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from structlift.model import Box, Kind, Style
+from structlift.model import Box, Kind, Style, around
 from structlift.readers.pdf.fragments import Fragment
-from structlift.readers.pdf.frame import area, around, holds
+from structlift.readers.pdf.frame import area, holds
 from structlift.readers.pdf.glyphs import mend
 from structlift.readers.pdf.grid import grid
 from structlift.readers.pdf.pages import Page

@@ -53,7 +53,7 @@ def _with_figures_in_rows(fragments: list[Fragment]) -> list[Fragment]:
                 left += row
                 continue
         kept.append(row)
-        has_prompts |= row[-1].text[-1] == ":" and len(row[-1].text) <= _LONGEST_PROMPT
+        has_prompts |= _is_prompt(row[-1])
         by_height[height].append(row)
     return [fragment for row in kept for fragment in row]
 
@@ -62,11 +62,14 @@ def _is_row_label(text: Fragment) -> bool:
     return len(text.text) <= _LONGEST_ROW_LABEL or ends_in_leader(text.text)
 
 
+def _is_prompt(text: Fragment) -> bool:
+    return text.text[-1] == ":" and len(text.text) <= _LONGEST_PROMPT
+
+
 def _is_answered_by(prompt: Fragment, value: Fragment) -> bool:
     """A filled form that was flattened draws its values last."""
-    is_prompt = prompt.text[-1] == ":" and len(prompt.text) <= _LONGEST_PROMPT
     is_near = value.left - prompt.left < _WIDEST_PROMPT_EMS * prompt.size
-    return is_prompt and is_near and len(value.text) <= _LONGEST_PROMPT
+    return _is_prompt(prompt) and is_near and len(value.text) <= _LONGEST_PROMPT
 
 
 def _with_labels_attached(fragments: list[Fragment]) -> list[Fragment]:

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from pypdfium2 import raw
 
-from structlift.model import Box
+from structlift.model import Box, around
 from structlift.readers.pdf import calls
 from structlift.readers.pdf.direction import in_reading_order, on_baselines
 from structlift.readers.pdf.forms import with_form_values
 from structlift.readers.pdf.fragments import Fragment, drawn_lines, to_fragments
-from structlift.readers.pdf.frame import Frame, area, around, holds
+from structlift.readers.pdf.frame import Frame, area, holds
 from structlift.readers.pdf.glyphs import Glyphs, mend, read_glyphs
 from structlift.readers.pdf.marks import with_marks_in_place
 from structlift.readers.pdf.runs import Fonts, Run, read_runs

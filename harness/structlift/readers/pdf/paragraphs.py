@@ -5,9 +5,8 @@ from collections import Counter
 from dataclasses import dataclass
 from itertools import pairwise, zip_longest
 
-from structlift.model import Box, Style
+from structlift.model import Box, Style, around
 from structlift.readers.pdf.fragments import Fragment, commonest_style, follows_on_line
-from structlift.readers.pdf.frame import around
 from structlift.readers.pdf.glyphs import mend
 from structlift.readers.pdf.hyphens import HYPHENS, Hyphenation, is_broken, running_text
 from structlift.readers.pdf.lines import in_lines

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from structlift.model import Box
+from structlift.model import Box, around
 from structlift.readers.pdf.fragments import CURRENCY, Fragment
-from structlift.readers.pdf.frame import around, holds
+from structlift.readers.pdf.frame import holds
 from structlift.readers.pdf.paragraphs import Paragraph, Typesetting
 from structlift.text.apparatus import is_lead_in, is_source, is_units, marker_of, opens_note
 from structlift.text.captions import opens_with_label

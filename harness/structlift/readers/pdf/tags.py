@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from pypdfium2 import raw
 
-from structlift.model import Box, Kind
+from structlift.model import Box, Kind, around
 from structlift.readers.pdf import calls
 from structlift.readers.pdf.fragments import Fragment
-from structlift.readers.pdf.frame import around
 from structlift.readers.pdf.opening import string_from
 from structlift.readers.pdf.pages import PICTURES, CellBoxes, TextLayer, object_box
 

@@ -10,9 +10,8 @@ from structlift.readers.tables import html_rows
 from structlift.scoring.published.elements import DISPLAY, INLINE, RESCUED, TABLE, TEXT, Element, images
 from structlift.scoring.published.elements import markdown_elements as plain_elements
 from structlift.scoring.published.keys import rewritten, spliced
-from structlift.scoring.published.v16.latex import peeled
+from structlift.scoring.published.v16.latex import INLINE_SPANS, peeled
 
-_SPANS = {"$": "$", "\\(": "\\)"}
 _DESCRIPTION = re.compile(
     r"(?:\A|(?<=\n\n))(?=(?s:(?!\n\n).){24})"
     r"(?:The (?:image|figure|diagram) shows|\[?Diagram:|\[Image:|QR code).*(?:\n.+)*"
@@ -62,7 +61,7 @@ def markdown_elements(markdown: str) -> list[Element]:
     labels = ((image.inside.partition("](")[0], image.start) for image in pictures)
     found = [_copied(RESCUED, label, start) for label, start in labels if _is_like_a_formula(label)]
     text = spliced(markdown, [(image.start, image.end, " " * (image.end - image.start)) for image in pictures])
-    text = _DESCRIPTION.sub(lambda paragraph: rewritten(paragraph[0], _SPANS, lambda span: span.inside), text)
+    text = _DESCRIPTION.sub(lambda paragraph: rewritten(paragraph[0], INLINE_SPANS, lambda span: span.inside), text)
     found += [part for element in plain_elements(text, pieces_are_text=True) for part in _revised(element)]
     return sorted(found, key=lambda element: element.position or 0)
 
@@ -108,7 +107,7 @@ def _text_lines(html: str) -> str:
 
 
 def _copied(kind: str, text: str, position: float | None) -> Element:
-    latex = _ARROW_LABEL.sub(r"\1{\\text{\2}}", rewritten(peeled(text), _SPANS, lambda span: span.inside))
+    latex = _ARROW_LABEL.sub(r"\1{\\text{\2}}", rewritten(peeled(text), INLINE_SPANS, lambda span: span.inside))
     return Element(kind, f"\\[ {' '.join(latex.translate(_COMMANDS).split())} \\]", position)
 
 
@@ -138,7 +137,7 @@ def _is_sum_in_a_cell(text: str) -> bool:
 def _is_like_a_formula(text: str) -> bool:
     if len(text) > _LONGEST_RESCUE or not (operators := len(_OPERATOR.findall(text))):
         return False
-    inside = rewritten(text, _SPANS, lambda span: span.inside)
+    inside = rewritten(text, INLINE_SPANS, lambda span: span.inside)
     bare = "".join(inside.split())
     rest = re.sub(r"[\s\d()]", "", _OPERATOR.sub("", re.sub(r"\\[A-Za-z]+", "", inside)))
     if inside != text and len(rest) <= _LETTERS_BESIDE_A_SPAN:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
+INLINE_SPANS = {"$": "$", "\\(": "\\)"}
 _DELIMITERS = (("$$", "$$"), ("\\[", "\\]"), ("\\(", "\\)"), ("$", "$"))
 _TAG = re.compile(r"\\tag\*?\s*\{")
 _MARK = re.compile(r"\\(?:begin|end)\{[^{}]*\}|\\\\(?:\[[^\]\[]*\])?|\\.|[{}&]", re.DOTALL)

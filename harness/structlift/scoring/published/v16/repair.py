@@ -10,7 +10,7 @@ from structlift.scoring.published.elements import DISPLAY, FORMULAS, INLINE, TEX
 from structlift.scoring.published.keys import rewritten
 from structlift.scoring.published.matching import IGNORABLE, Item, Match, as_array
 from structlift.scoring.published.v16.keys import formula_key, text_key
-from structlift.scoring.published.v16.latex import peeled
+from structlift.scoring.published.v16.latex import INLINE_SPANS, peeled
 
 _MATH = re.compile(r"\$[^$]+\$|\\\(|\\(?:frac|sum|int|sqrt|left|right)")
 _POOR, _WORTH_GAINING, _GOOD_TEXT, _GOOD_MATH = 0.45, 0.2, 0.35, 0.45
@@ -73,8 +73,9 @@ def _runs(
 ) -> Iterator[tuple[float, int, int, int, int]]:
     """The cost, length, distance from the match's own predictions, start and stop of each run that may replace them."""
     has_math = _has_math(found)
-    spans = {"$": "$", "\\(": "\\)"}
-    wanted = text_key(rewritten(found.raws()[0], spans, lambda span: f"${formula_key(span.inside)}$", one_line=True))
+    wanted = text_key(
+        rewritten(found.raws()[0], INLINE_SPANS, lambda span: f"${formula_key(span.inside)}$", one_line=True)
+    )
     first, end = (max(min(own) - _NEARBY, 0), min(max(own) + _NEARBY + 1, len(pred))) if own else (0, len(pred))
     for start in range(first, end):
         joined = ""
